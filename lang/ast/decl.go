@@ -25,6 +25,10 @@ type File struct {
 	Package *QName // nil in the root package
 	Usings  []*QName
 	Decls   []Decl // events, monitors and aggregates
+
+	// Incomplete is set when syntax errors left a Bad in the tree or text out of it. Checking such a file
+	// would report faults that are not there.
+	Incomplete bool
 }
 
 // Decl is a declaration in a file, or a member of an event, monitor or aggregate.

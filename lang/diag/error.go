@@ -1,7 +1,9 @@
 package diag
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -22,11 +24,32 @@ func (e *Error) Error() string {
 // List is every error found in one or more files. Functions return it as an error only when it is not empty.
 type List []*Error
 
-// Error renders each error with its source line, caret and hint.
+// Error renders each error with its source line, caret and hint. There is no final newline.
 func (l List) Error() string {
-	parts := make([]string, len(l))
-	for i, e := range l {
-		parts[i] = e.Error()
+	lines := make([]string, 0, 4*len(l))
+	for _, e := range l {
+		lines = append(lines, harmless(e.Error()))
+		text, carets := e.Source.excerpt(e.Span)
+		lines = append(lines, indent+text, indent+carets)
+		if e.Hint != "" {
+			lines = append(lines, indent+"hint: "+harmless(e.Hint))
+		}
 	}
-	return strings.Join(parts, "\n")
+	return strings.Join(lines, "\n")
+}
+
+// Sort orders the errors of each file by position. Files stay in the order in which they first appear.
+func (l List) Sort() {
+	rank := map[*Source]int{}
+	for _, e := range l {
+		if _, seen := rank[e.Source]; !seen {
+			rank[e.Source] = len(rank)
+		}
+	}
+	slices.SortStableFunc(l, func(a, b *Error) int {
+		if a.Source != b.Source {
+			return cmp.Compare(rank[a.Source], rank[b.Source])
+		}
+		return cmp.Compare(a.Span.Start, b.Span.Start)
+	})
 }

@@ -50,9 +50,9 @@ func (s *Source) Column(p Pos) int {
 
 // LineText returns a line without its ending.
 func (s *Source) LineText(line int) string {
-	text := s.Text[s.lineStarts[line-1]:]
-	if end := strings.IndexAny(text, "\r\n"); end >= 0 {
-		return text[:end]
+	end := Pos(len(s.Text))
+	if line < len(s.lineStarts) {
+		end = s.lineStarts[line]
 	}
-	return text
+	return strings.TrimRight(s.Text[s.lineStarts[line-1]:end], "\r\n")
 }
