@@ -1,0 +1,59 @@
+package profiler
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+	"strings"
+)
+
+// WriteCSV writes Apama's profile report, with rows for each context.
+func (p *Profile) WriteCSV(w io.Writer) error {
+	records := [][]string{p.csvHeader()}
+	for _, context := range p.contexts {
+		for _, r := range p.rows(context) {
+			records = append(records, r.csvRecord(strconv.FormatInt(context.ID, 10), context.Name))
+		}
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}
+
+// WriteTotalCSV writes the same report added up over all contexts. The two
+// context columns are blank.
+func (p *Profile) WriteTotalCSV(w io.Writer) error {
+	records := [][]string{p.csvHeader()}
+	for _, r := range p.rows(p.contexts...) {
+		records = append(records, r.csvRecord("", ""))
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}
+
+func (p *Profile) csvHeader() []string {
+	return []string{
+		"Context ID", "Context name", "Location", "Filename and line number", "Cumulative time", "CPU time",
+		"Empty", "Non-Idle", "Idle", "Runnable", "Plugin", "Blocked", "Total ticks:" + strconv.FormatInt(p.ticks, 10),
+	}
+}
+
+func (r *row) csvRecord(contextID, contextName string) []string {
+	position := ""
+	if r.action.File != "" {
+		position = r.action.File + ":" + strconv.Itoa(r.action.StartLine)
+	}
+	record := []string{contextID, textCell(contextName), textCell(r.String()), textCell(position)}
+	for _, ticks := range []int64{
+		r.cumulative, r.own[Running], r.own[Empty], r.ownBusyTicks(), r.own[Idle], r.own[Runnable], r.own[Plugin], r.own[Blocked],
+	} {
+		record = append(record, strconv.FormatInt(ticks, 10))
+	}
+	// Strict readers want a cell under the header's total.
+	return append(record, "")
+}
+
+// textCell puts an apostrophe before text that a spreadsheet would run as a formula.
+func textCell(text string) string {
+	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 || strings.IndexAny(text, "\t\r\n") == 0 {
+		return "'" + text
+	}
+	return text
+}
