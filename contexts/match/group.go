@@ -1,0 +1,192 @@
+package match
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/weir-epl/weir/lang/types"
+	"github.com/weir-epl/weir/vm/value"
+)
+
+// Test is a template's condition on one indexable field. It takes one operand for each of Equal, Low and
+// High that is set, in that order. Equal on a location asks that the rectangles intersect or touch. Low
+// and High apply to numbers and strings, and include their bound unless it is open.
+type Test struct {
+	Field                               int
+	Equal, Low, High, LowOpen, HighOpen bool
+}
+
+// Group adds and removes the templates that have one list of tests.
+type Group[T any] struct {
+	shape  *shape[T]
+	keysAt []int    // the position of the operand for each of the shape's keys
+	bounds []bounds // for each of its axes
+}
+
+type keyTest struct {
+	column
+	at int
+}
+
+type axisTest struct {
+	axis
+	bounds
+}
+
+// rank is lower for the tests that are likely to admit fewer events.
+func (a axisTest) rank() int {
+	if a.low && a.high {
+		return 0
+	}
+	return 1
+}
+
+// Group returns the group for a list of tests. It is slow, and meant to be called once for a statement.
+// Lists that differ only in order or in which ends are open share their structures.
+func (x *Index[T]) Group(tests []Test) *Group[T] {
+	keyTests, axisTests := x.classify(tests)
+	g := &Group[T]{}
+	var keys []column
+	var axes []axis
+	for _, t := range keyTests {
+		keys, g.keysAt = append(keys, t.column), append(g.keysAt, t.at)
+	}
+	for _, t := range axisTests {
+		axes, g.bounds = append(axes, t.axis), append(g.bounds, t.bounds)
+	}
+	signature := fmt.Sprint(keys, axes)
+	if x.shapes[signature] == nil {
+		x.shapes[signature] = newShape(x, keys, axes)
+	}
+	g.shape = x.shapes[signature]
+	return g
+}
+
+// classify numbers the operands, and returns what is hashed and what is ordered, each in a standard order.
+func (x *Index[T]) classify(tests []Test) (keys []keyTest, axes []axisTest) {
+	at := 0
+	for _, t := range tests {
+		c := column{t.Field, x.event.Fields[t.Field].Type.Kind}
+		if t.Equal {
+			if c.kind == types.KindLocation {
+				b := bounds{lowAt: at, highAt: at}
+				axes = append(axes, axisTest{axis{c, 0, true, true}, b}, axisTest{axis{c, 1, true, true}, b})
+			} else {
+				keys = append(keys, keyTest{c, at})
+			}
+			at++
+		}
+		if t.Low || t.High {
+			b := bounds{at, at, t.Low && t.LowOpen, t.High && t.HighOpen}
+			if t.Low && t.High {
+				b.highAt++
+			}
+			axes = append(axes, axisTest{axis{c, 0, t.Low, t.High}, b})
+			at = b.highAt + 1
+		}
+	}
+	slices.SortStableFunc(keys, func(a, b keyTest) int { return a.field - b.field })
+	slices.SortStableFunc(axes, func(a, b axisTest) int { return cmp.Or(a.rank()-b.rank(), a.field-b.field) })
+	return keys, axes
+}
+
+// Add activates an inactive entry, with operands in the order of the group's tests. It does not keep the
+// slice or any location in it. The ends of a reversed range are swapped, and its brackets stay in place.
+// A NaN operand is an error, and leaves the entry inactive.
+func (g *Group[T]) Add(e *Entry[T], operands []value.Value) error {
+	s := g.shape
+	switch s.layout {
+	case oneList:
+		e.link(&s.all)
+	case listPerKey:
+		key, ok := s.key.keyOf(operands[g.keysAt[0]])
+		if !ok {
+			return s.refuseNaN(s.key)
+		}
+		e.key, e.hash = key, finish(s.index.hasher.add(0, key, s.key.kind))
+		if at := s.findList(e.hash, key); at.found() {
+			e.link(at.slot())
+		} else {
+			e.prev = e
+			s.lists.insert(e.hash, e)
+		}
+	default:
+		n := s.newNode()
+		if err := g.fill(n, operands); err != nil {
+			s.recycle(n)
+			return err
+		}
+		n = s.plant(n)
+		e.key = value.Handle(n, 0)
+		e.link(&n.entries)
+	}
+	s.index.entered(s)
+	return nil
+}
+
+// fill gives a new node a template's operands.
+func (g *Group[T]) fill(n *node[T], operands []value.Value) error {
+	s := g.shape
+	var hash uint64
+	for i, c := range s.keys {
+		key, ok := c.keyOf(operands[g.keysAt[i]])
+		if !ok {
+			return s.refuseNaN(c)
+		}
+		*n.keyAt(i) = key
+		hash = s.index.hasher.add(hash, key, c.kind)
+	}
+	n.hash = finish(hash)
+	for i := range s.axes {
+		in, ok := s.axes[i].admitted(g.bounds[i], operands)
+		if !ok {
+			return s.refuseNaN(s.axes[i].column)
+		}
+		if i < s.inline {
+			n.low, n.high = in.low.word, in.high.word
+		} else {
+			n.more.spans[i-s.inline].own = in
+		}
+	}
+	return nil
+}
+
+// AddLike activates an inactive entry with the operands of an active entry of this group.
+func (g *Group[T]) AddLike(e, original *Entry[T]) {
+	s := g.shape
+	e.key, e.hash = original.key, original.hash
+	switch s.layout {
+	case oneList:
+		e.link(&s.all)
+	case listPerKey:
+		e.link(s.findList(e.hash, e.key).slot())
+	default:
+		e.link(&e.node().entries)
+	}
+	s.index.entered(s)
+}
+
+// Remove deactivates an entry of this group, leaving its Owner and Tag. It ignores an inactive one.
+func (g *Group[T]) Remove(e *Entry[T]) {
+	if !e.Active() {
+		return
+	}
+	s := g.shape
+	switch s.layout {
+	case oneList:
+		e.unlink(&s.all)
+	case listPerKey:
+		at := s.findList(e.hash, e.key)
+		list := at.slot()
+		if e.unlink(list); *list == nil {
+			s.lists.remove(e.hash, at)
+		}
+	default:
+		n := e.node()
+		if e.unlink(&n.entries); n.entries == nil {
+			s.uproot(n)
+		}
+	}
+	s.index.left(s)
+}

@@ -1,0 +1,81 @@
+// Package match finds the event templates that an event satisfies, in a time that does not depend on how
+// many there are.
+//
+// Templates that test the same fields in the same ways have one shape. A shape hashes all its equality
+// operands together, and under each key keeps a tree of the ranges:
+//
+//	no tests                 entry - entry
+//	one equality             table -> entry - entry
+//	anything else            table -> tree of nodes, each -> entry - entry
+//
+// Entries with equal operands share a list, oldest first. An event visits each shape that has entries, so
+// matching is slowed by the number of shapes. It is also slowed by several ranges in one template, when the
+// leading one admits many templates that the others reject.
+//
+// Nothing here is safe for concurrent use, not even Match.
+package match
+
+import (
+	"github.com/weir-epl/weir/lang/types"
+	"github.com/weir-epl/weir/vm/value"
+)
+
+// Index holds the templates of one event type. T is the type of the entries' owners.
+type Index[T any] struct {
+	occupied []*shape[T] // the shapes that have entries
+	count    int
+	hasher   hasher
+	event    *types.Type
+	shapes   map[string]*shape[T] // by signature
+}
+
+// NewIndex returns an empty index for events of a type.
+func NewIndex[T any](event *types.Type) *Index[T] {
+	return &Index[T]{event: event, hasher: newHasher(), shapes: map[string]*shape[T]{}}
+}
+
+// Len returns the number of active entries.
+func (x *Index[T]) Len() int { return x.count }
+
+// Match appends to hits the entries whose tests the event passes. Entries with the same tests and operands
+// come oldest first. The order is otherwise arbitrary, but the same in every run.
+func (x *Index[T]) Match(event *value.Record, hits []*Entry[T]) []*Entry[T] {
+	for _, s := range x.occupied {
+		switch s.layout {
+		case oneList:
+			hits = s.all.appendTo(hits)
+		case listPerKey:
+			key, ok := s.key.read(event)
+			if !ok {
+				continue
+			}
+			hash := x.hasher.add(0, key, s.key.kind)
+			if at := s.findList(finish(hash), key); at.found() {
+				hits = (*at.slot()).appendTo(hits)
+			}
+		default:
+			hits = s.matchTrees(event, hits)
+		}
+	}
+	return hits
+}
+
+// entered counts a new entry of a shape.
+func (x *Index[T]) entered(s *shape[T]) {
+	x.count++
+	if s.count++; s.count == 1 {
+		s.position = len(x.occupied)
+		x.occupied = append(x.occupied, s)
+	}
+}
+
+// left undoes entered.
+func (x *Index[T]) left(s *shape[T]) {
+	x.count--
+	if s.count--; s.count == 0 {
+		n := len(x.occupied) - 1
+		last := x.occupied[n]
+		x.occupied[s.position], last.position = last, s.position
+		x.occupied = x.occupied[:n]
+	}
+}
