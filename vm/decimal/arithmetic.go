@@ -16,7 +16,13 @@ func (d Decimal) Add(e Decimal) Decimal {
 }
 
 // Sub returns d - e.
-func (d Decimal) Sub(e Decimal) Decimal { return d.Add(e.Neg()) }
+func (d Decimal) Sub(e Decimal) Decimal {
+	// As in Add. Equal operands are left out because their difference loses the sign.
+	if (d^e)>>smallBits == 0 && d > e && d.isSmall() {
+		return d - e&(smallLimit-1)
+	}
+	return d.add(e.Neg())
+}
 
 func (d Decimal) add(e Decimal) Decimal {
 	if !d.IsFinite() || !e.IsFinite() {

@@ -94,18 +94,15 @@ func (d Decimal) powPositive(e Decimal) Decimal {
 }
 
 func (d Decimal) powInteger(n int64) Decimal {
-	count := max(n, -n)
-	if coef, exp := trimZeros(d.unpack()); int64(countDigits(coef))*count <= precision {
+	if coef, exp := trimZeros(d.unpack()); n > 0 && int64(countDigits(coef))*n <= maxWordPower {
 		power := uint64(1)
-		for range count {
+		for range n {
 			power *= coef
 		}
-		if n > 0 {
-			return round(0, uint128{lo: power}, exp*int(n), false)
-		}
+		return round(0, uint128{lo: power}, exp*int(n), false)
 	}
 	power, square := integer(1), d.wide()
-	for ; count > 1; count >>= 1 {
+	for count := max(n, -n); count > 1; count >>= 1 {
 		if count&1 == 1 {
 			power = power.mul(square)
 		}
