@@ -61,7 +61,8 @@ type Type struct {
 	youngest *Type // the newest declared type that this one is made of, or nil
 	derived  sync.Map
 	traits   atomic.Uint32
-	methods  sync.Map // built-in methods by name, made on first use
+	sequence atomic.Pointer[Type] // see InSequence
+	methods  sync.Map             // built-in methods by name, made on first use
 }
 
 // Declaration says where an event, monitor or aggregate was declared.
