@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/weir-epl/weir/lang/types"
-	"github.com/weir-epl/weir/vm/decimal"
 	"github.com/weir-epl/weir/vm/value"
 )
 
@@ -16,18 +15,17 @@ const signBit = 1 << 63
 func ordinal(v value.Value, kind types.Kind) (word uint64, ok bool) {
 	switch kind {
 	case types.KindFloat:
-		return floatOrdinal(v)
+		return floatOrdinal(v), !math.IsNaN(v.Float())
 	case types.KindDecimal:
-		d := decimal.Decimal(v.Int())
-		return d.OrderKey(), !d.IsNaN()
+		return v.Decimal().OrderKey(), !v.Decimal().IsNaN()
 	}
 	return uint64(v.Int()) ^ signBit, true
 }
 
 // floatOrdinal turns sign and magnitude into two's complement, in which the two zeros are one.
-func floatOrdinal(v value.Value) (word uint64, ok bool) {
-	sign := v.Int() >> 63
-	return uint64(v.Int()&math.MaxInt64^sign-sign) ^ signBit, !math.IsNaN(v.Float())
+func floatOrdinal(v value.Value) uint64 {
+	sign, magnitude := v.Int()>>63, v.Int()&math.MaxInt64
+	return uint64((magnitude^sign)-sign) ^ signBit
 }
 
 // column is a field that a shape tests.
@@ -36,21 +34,9 @@ type column struct {
 	kind  types.Kind
 }
 
-// keyOf returns the form of a value that is hashed and stored. NaN has none.
-func (c column) keyOf(v value.Value) (key value.Value, ok bool) {
-	if c.kind == types.KindString {
-		return v, true
-	}
-	word, ok := ordinal(v, c.kind)
-	return value.Int(int64(word)), ok
-}
-
-func (c column) read(event *value.Record) (key value.Value, ok bool) {
-	return c.keyOf(*event.Field(c.field))
-}
-
-func (c column) sameKey(a, b value.Value) bool {
-	return a == b || c.kind == types.KindString && a.Str() == b.Str()
+// isNaN is for operands. An event's NaN needs no check for equality, as no entry has its key.
+func (c column) isNaN(v value.Value) bool {
+	return c.kind == types.KindFloat && math.IsNaN(v.Float()) || c.kind == types.KindDecimal && v.Decimal().IsNaN()
 }
 
 // point is a position on an axis. A number is its ordinal, with no text. A string is its text with the word
@@ -84,8 +70,8 @@ func (a *axis) extent(v value.Value) (covered interval, ok bool) {
 		p := point{v.Str(), 1}
 		return interval{p, p}, true
 	case types.KindLocation:
-		from, fromOK := floatOrdinal(*v.Record().Field(a.coordinate))
-		to, toOK := floatOrdinal(*v.Record().Field(a.coordinate + 2))
+		from, fromOK := ordinal(*v.Record().Field(a.coordinate), types.KindFloat)
+		to, toOK := ordinal(*v.Record().Field(a.coordinate + 2), types.KindFloat)
 		return interval{point{word: min(from, to)}, point{word: max(from, to)}}, fromOK && toOK
 	}
 	word, ok := ordinal(v, a.kind)
@@ -94,8 +80,11 @@ func (a *axis) extent(v value.Value) (covered interval, ok bool) {
 
 // meets reports whether a template's interval has a point in common with an event's.
 func (a *axis) meets(template, event *interval) bool {
-	endless := !a.high && a.kind == types.KindString // no string is the greatest
-	return template.low.compare(event.high) <= 0 && (endless || template.high.compare(event.low) >= 0)
+	if a.kind != types.KindString {
+		return template.low.word <= event.high.word && template.high.word >= event.low.word
+	}
+	// No string is the greatest, so none can stand for a missing upper bound.
+	return template.low.compare(event.high) <= 0 && (!a.high || template.high.compare(event.low) >= 0)
 }
 
 // bounds says where a statement's operands for an axis are, and which ends it leaves out.

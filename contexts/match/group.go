@@ -100,16 +100,21 @@ func (g *Group[T]) Add(e *Entry[T], operands []value.Value) error {
 	case oneList:
 		e.link(&s.all)
 	case listPerKey:
-		key, ok := s.key.keyOf(operands[g.keysAt[0]])
-		if !ok {
+		operand := operands[0]
+		if s.key.isNaN(operand) {
 			return s.refuseNaN(s.key)
 		}
-		e.key, e.hash = key, finish(s.index.hasher.add(0, key, s.key.kind))
-		if at := s.findList(e.hash, key); at.found() {
-			e.link(at.slot())
+		key, hash := s.index.hasher.digest(operand, s.key.kind)
+		e.key, e.hash = key, hash
+		var list **Entry[T]
+		if !s.lists.lacks(hash) {
+			list = s.findList(hash, key)
+		}
+		if list != nil {
+			e.link(list)
 		} else {
 			e.prev = e
-			s.lists.insert(e.hash, e)
+			s.lists.insert(hash, e)
 		}
 	default:
 		n := s.newNode()
@@ -128,26 +133,19 @@ func (g *Group[T]) Add(e *Entry[T], operands []value.Value) error {
 // fill gives a new node a template's operands.
 func (g *Group[T]) fill(n *node[T], operands []value.Value) error {
 	s := g.shape
-	var hash uint64
 	for i, c := range s.keys {
-		key, ok := c.keyOf(operands[g.keysAt[i]])
-		if !ok {
+		operand := operands[g.keysAt[i]]
+		if c.isNaN(operand) {
 			return s.refuseNaN(c)
 		}
-		*n.keyAt(i) = key
-		hash = s.index.hasher.add(hash, key, c.kind)
+		s.setKey(n, i, operand)
 	}
-	n.hash = finish(hash)
 	for i := range s.axes {
 		in, ok := s.axes[i].admitted(g.bounds[i], operands)
 		if !ok {
 			return s.refuseNaN(s.axes[i].column)
 		}
-		if i < s.inline {
-			n.low, n.high = in.low.word, in.high.word
-		} else {
-			n.more.spans[i-s.inline].own = in
-		}
+		s.setInterval(n, i, in)
 	}
 	return nil
 }
@@ -160,7 +158,7 @@ func (g *Group[T]) AddLike(e, original *Entry[T]) {
 	case oneList:
 		e.link(&s.all)
 	case listPerKey:
-		e.link(s.findList(e.hash, e.key).slot())
+		e.link(s.findList(e.hash, e.key))
 	default:
 		e.link(&e.node().entries)
 	}
@@ -177,10 +175,11 @@ func (g *Group[T]) Remove(e *Entry[T]) {
 	case oneList:
 		e.unlink(&s.all)
 	case listPerKey:
-		at := s.findList(e.hash, e.key)
-		list := at.slot()
-		if e.unlink(list); *list == nil {
-			s.lists.remove(e.hash, at)
+		if e.prev != e {
+			e.unlink(s.findList(e.hash, e.key))
+		} else {
+			e.key, e.prev = value.Value{}, nil
+			s.lists.remove(e.hash, e)
 		}
 	default:
 		n := e.node()

@@ -10,8 +10,8 @@ import (
 	"github.com/weir-epl/weir/vm/value"
 )
 
-// hasher hashes keys under a random seed, so that input cannot be chosen to collide. No result depends on
-// the seed.
+// hasher makes keys and hashes them under a random seed, so that input cannot be chosen to collide. No
+// result depends on the seed.
 type hasher struct {
 	left, right uint64
 	long        maphash.Seed
@@ -19,36 +19,46 @@ type hasher struct {
 
 func newHasher() hasher { return hasher{rand.Uint64(), rand.Uint64(), maphash.MakeSeed()} }
 
-// add extends a hash by one key.
-func (h *hasher) add(hash uint64, key value.Value, kind types.Kind) uint64 {
-	if kind == types.KindString {
-		return h.addString(hash, key.Str())
+// digest returns the form in which a value is stored and compared for equality, and its hash. A key is one
+// word, except for a string of eight bytes or more, which is its own key. A shorter one is packed with its
+// length into a negative word, so that comparing it reads no other memory.
+func (h *hasher) digest(v value.Value, kind types.Kind) (key value.Value, hash uint32) {
+	word := uint64(v.Int())
+	switch kind {
+	case types.KindString:
+		s := v.Str()
+		switch n := len(s); {
+		case n > 16:
+			return v, h.mix(maphash.String(h.long, s), 0, 0)
+		case n >= 8:
+			return v, h.mix(binary.LittleEndian.Uint64([]byte(s)), binary.LittleEndian.Uint64([]byte(s[n-8:])), n)
+		case n >= 4:
+			first, last := binary.LittleEndian.Uint32([]byte(s)), binary.LittleEndian.Uint32([]byte(s[n-4:]))
+			word = uint64(first) | uint64(last)<<(8*uint(n-4)&63)
+		case n > 0:
+			word = uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])<<16
+		}
+		word |= uint64(len(s))<<56 | signBit
+	case types.KindFloat:
+		word = floatOrdinal(v)
+	case types.KindDecimal:
+		word = v.Decimal().OrderKey()
 	}
-	return h.addWords(hash, uint64(key.Int()), 0)
+	// Each run of 64 words goes to consecutive buckets, so the processor prefetches for serial numbers.
+	return value.Int(int64(word)), h.mix(word>>6, 0, 0) + uint32(word&63)*(0x9e<<24+1)
 }
 
-func (h *hasher) addWords(hash, a, b uint64) uint64 { return fold(a^h.left, b^h.right^hash) }
-
-// addString reads up to 16 bytes as two words, which overlap in a shorter string.
-func (h *hasher) addString(hash uint64, s string) uint64 {
-	var a, b uint64
-	switch n := len(s); {
-	case n > 16:
-		a = maphash.String(h.long, s)
-	case n >= 8:
-		a, b = binary.LittleEndian.Uint64([]byte(s)), binary.LittleEndian.Uint64([]byte(s[n-8:]))
-	case n >= 4:
-		a, b = uint64(binary.LittleEndian.Uint32([]byte(s))), uint64(binary.LittleEndian.Uint32([]byte(s[n-4:])))
-	case n > 0:
-		a, b = uint64(s[0])<<8|uint64(s[n/2]), uint64(s[n-1])
-	}
-	return h.addWords(hash, a, b) + uint64(len(s))
+// mix multiplies twice: after only the first, some seeds crowd consecutive integers together.
+func (h *hasher) mix(a, b uint64, length int) uint32 {
+	high, low := bits.Mul64(a^h.left, b^h.right)
+	high, low = bits.Mul64(high^low+uint64(length), 0x9e3779b97f4a7c15)
+	return uint32(high ^ low)
 }
 
-// finish spreads a hash over the bits that a table uses. Without it, some seeds crowd consecutive integers.
-func finish(hash uint64) uint32 { return uint32(fold(hash, 0x9e3779b97f4a7c15)) }
+// chain extends the hash of some keys by that of the next.
+func chain(hash, next uint32) uint32 { return hash*0x9e3779b1 + next }
 
-func fold(a, b uint64) uint64 {
-	high, low := bits.Mul64(a, b)
-	return high ^ low
+// sameKey compares two keys of one kind.
+func sameKey(a, b value.Value, kind types.Kind) bool {
+	return a == b || kind == types.KindString && a.Int()|b.Int() > 0 && a.Str() == b.Str()
 }

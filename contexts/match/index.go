@@ -10,7 +10,7 @@
 //
 // Entries with equal operands share a list, oldest first. An event visits each shape that has entries, so
 // matching is slowed by the number of shapes. It is also slowed by several ranges in one template, when the
-// leading one admits many templates that the others reject.
+// leading one admits many templates that the others reject, as with rectangles scattered at random.
 //
 // Nothing here is safe for concurrent use, not even Match.
 package match
@@ -45,15 +45,15 @@ func (x *Index[T]) Match(event *value.Record, hits []*Entry[T]) []*Entry[T] {
 		case oneList:
 			hits = s.all.appendTo(hits)
 		case listPerKey:
-			key, ok := s.key.read(event)
-			if !ok {
-				continue
+			key, hash := x.hasher.digest(*event.Field(s.key.field), s.key.kind)
+			if first := s.lists.likely(hash); first != nil && first.key == key {
+				hits = first.appendTo(hits)
+			} else if list := s.findList(hash, key); list != nil {
+				hits = (*list).appendTo(hits)
 			}
-			hash := x.hasher.add(0, key, s.key.kind)
-			if at := s.findList(finish(hash), key); at.found() {
-				hits = (*at.slot()).appendTo(hits)
-			}
-		default:
+		case bandsPerKey:
+			hits = s.matchBands(event, hits)
+		case treePerKey:
 			hits = s.matchTrees(event, hits)
 		}
 	}

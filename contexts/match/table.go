@@ -4,7 +4,7 @@ import "math/bits"
 
 const (
 	bucketSlots = 7
-	maxLoad     = 5  // items a bucket, on average
+	maxLoad     = 4  // items a bucket, on average
 	keptBuckets = 16 // a table this small never shrinks
 
 	lowBits  = 0x0001010101010101 // of each slot's byte
@@ -16,7 +16,7 @@ const (
 
 // bucket is one cache line. Each of the low seven bytes of tags is zero for an empty slot, or else its top
 // bit and seven bits of the item's hash. The eighth counts the items that found the bucket full and went on
-// to the next, which lets a search stop without the need for tombstones.
+// elsewhere, which lets a search stop without the need for tombstones.
 type bucket[E any] struct {
 	tags  uint64
 	slots [bucketSlots]*E
@@ -33,21 +33,11 @@ func newTable[E any](hashOf func(*E) uint32) table[E] {
 	return table[E]{buckets: make([]bucket[E], 1), hashOf: hashOf}
 }
 
-// place is a slot of a table, valid until the next insert or remove.
-type place[E any] struct {
-	bucket *bucket[E]
-	index  int
-}
-
-func (p place[E]) found() bool { return p.bucket != nil }
-
-func (p place[E]) slot() **E { return &p.bucket.slots[p.index] }
-
 func tagOf(hash uint32) uint64 { return uint64(hash>>25 | 0x80) }
 
-// bucketAt returns the bucket that a search for a hash visits at a step.
+// bucketAt returns the bucket that a search for a hash visits at a step. The stride is odd, so it reaches all.
 func (t *table[E]) bucketAt(hash uint32, step int) *bucket[E] {
-	return &t.buckets[(int(hash)+step)&(len(t.buckets)-1)]
+	return &t.buckets[(int(hash)+step*int(hash>>24|1))&(len(t.buckets)-1)]
 }
 
 // endsAt reports whether a search that has not found its item in b can give up.
@@ -66,6 +56,24 @@ func (s slotSet) rest() slotSet { return s & (s - 1) }
 func (b *bucket[E]) candidates(hash uint32) slotSet {
 	difference := b.tags ^ tagOf(hash)*lowBits
 	return slotSet((difference - lowBits) &^ difference & highBits)
+}
+
+func (t *table[E]) home(hash uint32) *bucket[E] { return &t.buckets[int(hash)&(len(t.buckets)-1)] }
+
+// likely returns the first item that a search for a hash would try, or nil. It is nearly always the one
+// sought, and checking it is quicker than starting a search.
+func (t *table[E]) likely(hash uint32) *E {
+	b := t.home(hash)
+	if i := b.candidates(hash).first(); i < bucketSlots {
+		return b.slots[i]
+	}
+	return nil
+}
+
+// lacks reports whether it is plain, without a search, that no item has this hash.
+func (t *table[E]) lacks(hash uint32) bool {
+	b := t.home(hash)
+	return b.candidates(hash) == 0 && b.tags < onePassed
 }
 
 // insert adds an item whose key is not in the table.
@@ -88,20 +96,24 @@ func (t *table[E]) insert(hash uint32, item *E) {
 	}
 }
 
-// remove frees a slot that the caller has set to nil, and whose item had this hash.
-func (t *table[E]) remove(hash uint32, at place[E]) {
-	at.bucket.tags &^= 0xff << (8 * uint(at.index) & 63)
+// remove takes out an item that is in the table.
+func (t *table[E]) remove(hash uint32, item *E) {
+search:
 	for step := 0; ; step++ {
 		b := t.bucketAt(hash, step)
-		if b == at.bucket {
-			break
+		for set := b.candidates(hash); set != 0; set = set.rest() {
+			if i := set.first(); b.slots[i] == item {
+				b.slots[i] = nil
+				b.tags &^= 0xff << (8 * uint(i))
+				break search
+			}
 		}
 		if b.tags < manyPassed {
 			b.tags -= onePassed
 		}
 	}
 	t.count--
-	if n := len(t.buckets); t.count < n && n > keptBuckets {
+	if n := len(t.buckets); t.count < n*3/4 && n > keptBuckets {
 		t.resize(n / 2)
 	}
 }

@@ -6,18 +6,24 @@ import (
 	"github.com/weir-epl/weir/vm/value"
 )
 
+// The positions of a node's children.
+const (
+	left = iota
+	right
+)
+
 // node is one distinct list of operands, with the entries that have it. The nodes that agree on every key
 // form an AVL tree, sorted by their intervals, axis after axis. Each node knows how far its subtree extends
 // on every axis, so where templates agree on the first axis, the next one narrows the search.
 type node[T any] struct {
-	left, right *node[T]
-	low, high   uint64 // the interval on the inline axis; zero if there is none
-	reach       uint64 // the greatest high in the subtree
-	entries     *Entry[T]
-	more        *overflow // nil if the node itself holds all the operands
-	hash        uint32
-	height      int32
-	key         value.Value // the first
+	child     [2]*node[T]
+	low, high uint64 // the interval on the inline axis; zero if there is none
+	reach     uint64 // the greatest high in the subtree
+	entries   *Entry[T]
+	hash      uint32
+	height    int16
+	key       value.Value // the first
+	more      *overflow   // nil if the node itself holds all the operands
 }
 
 // overflow holds the keys after the first, and the axes that are not inline.
@@ -31,60 +37,13 @@ type span struct{ own, subtree interval }
 
 func (n *node[T]) storedHash() uint32 { return n.hash }
 
-func (n *node[T]) keyAt(i int) *value.Value {
-	if i == 0 {
-		return &n.key
-	}
-	return &n.more.keys[i-1]
-}
-
-// forget drops the strings that the node refers to.
+// forget readies the node for other operands, and drops the strings that it refers to.
 func (n *node[T]) forget() {
-	n.key = value.Value{}
+	n.key, n.hash = value.Value{}, 0
 	if n.more != nil {
 		clear(n.more.keys)
 		clear(n.more.spans)
 	}
-}
-
-// collect appends the entries of the nodes under n that meet s.wanted.
-func (s *shape[T]) collect(n *node[T], hits []*Entry[T]) []*Entry[T] {
-	low, high := s.wanted.low, s.wanted.high
-	for n != nil && n.reach >= low {
-		if n.low > high {
-			n = n.left
-			continue
-		}
-		passes := n.high >= low
-		if n.more != nil {
-			own, subtree := s.meets(n.more.spans)
-			if !subtree {
-				break
-			}
-			passes = passes && own
-		}
-		if n.left != nil && n.left.reach >= low {
-			hits = s.collect(n.left, hits)
-		}
-		if passes {
-			hits = n.entries.appendTo(hits)
-		}
-		n = n.right
-	}
-	return hits
-}
-
-// meets reports whether s.wanted meets a node's spans, and whether it may meet any in the node's subtree.
-func (s *shape[T]) meets(spans []span) (own, subtree bool) {
-	own = true
-	for i := range spans {
-		a, wanted := &s.axes[s.inline+i], &s.wanted.more.spans[i].own
-		if !a.meets(&spans[i].subtree, wanted) {
-			return false, false
-		}
-		own = own && a.meets(&spans[i].own, wanted)
-	}
-	return own, true
 }
 
 func (n *node[T]) compare(other *node[T]) int {
@@ -127,66 +86,58 @@ func (n *node[T]) removeFrom(tree **node[T]) {
 	case root != n:
 		n.removeFrom(root.side(n.compare(root)))
 		*tree = root.balance()
-	case n.left == nil:
-		*tree = n.right
-	case n.right == nil:
-		*tree = n.left
+	case n.child[left] == nil:
+		*tree = n.child[right]
+	case n.child[right] == nil:
+		*tree = n.child[left]
 	default:
-		successor := n.right
-		for successor.left != nil {
-			successor = successor.left
+		successor := n.child[right]
+		for successor.child[left] != nil {
+			successor = successor.child[left]
 		}
-		successor.removeFrom(&n.right)
-		successor.left, successor.right = n.left, n.right
+		successor.removeFrom(&n.child[right])
+		successor.child = n.child
 		*tree = successor.balance()
 	}
 }
 
 func (n *node[T]) side(order int) **node[T] {
 	if order < 0 {
-		return &n.left
+		return &n.child[left]
 	}
-	return &n.right
+	return &n.child[right]
 }
 
-func (n *node[T]) levels() int32 {
+func (n *node[T]) levels() int16 {
 	if n == nil {
 		return 0
 	}
 	return n.height
 }
 
-func (n *node[T]) tilt() int32 { return n.right.levels() - n.left.levels() }
+func (n *node[T]) tilt() int16 { return n.child[right].levels() - n.child[left].levels() }
 
 // balance repairs a subtree after a change under one of n's children, and returns its root.
 func (n *node[T]) balance() *node[T] {
-	switch tilt := n.tilt(); {
-	case tilt > 1:
-		if n.right.tilt() < 0 {
-			n.right = n.right.rotateRight()
-		}
-		return n.rotateLeft()
-	case tilt < -1:
-		if n.left.tilt() > 0 {
-			n.left = n.left.rotateLeft()
-		}
-		return n.rotateRight()
+	tilt := n.tilt()
+	if -1 <= tilt && tilt <= 1 {
+		n.update()
+		return n
 	}
-	n.update()
-	return n
+	tall := right
+	if tilt < 0 {
+		tall = left
+	}
+	if n.child[tall].tilt()*tilt < 0 {
+		n.child[tall] = n.child[tall].lift(1 - tall)
+	}
+	return n.lift(tall)
 }
 
-func (n *node[T]) rotateLeft() *node[T] {
-	root := n.right
-	n.right, root.left = root.left, n
-	n.update()
-	root.update()
-	return root
-}
-
-func (n *node[T]) rotateRight() *node[T] {
-	root := n.left
-	n.left, root.right = root.right, n
+// lift rotates one of n's children into its place, and returns that child.
+func (n *node[T]) lift(side int) *node[T] {
+	root := n.child[side]
+	n.child[side], root.child[1-side] = root.child[1-side], n
 	n.update()
 	root.update()
 	return root
@@ -200,7 +151,7 @@ func (n *node[T]) update() {
 			n.more.spans[i].subtree = n.more.spans[i].own
 		}
 	}
-	for _, child := range [...]*node[T]{n.left, n.right} {
+	for _, child := range &n.child {
 		if child == nil {
 			continue
 		}
