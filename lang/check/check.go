@@ -51,6 +51,7 @@ type checker struct {
 	usings   map[string]*types.Type // by short name
 	owners   []*owner
 	tables   map[*types.Type]memberTable
+	builtIns map[memberKey]member // the type's own search goes through all its written members first
 
 	// Traits cannot be asked for until every field is known, so dictionary keys wait here until then.
 	fieldsKnown bool
@@ -71,6 +72,7 @@ func newChecker(f *ast.File, scope Scope) *checker {
 		declared: map[string]*types.Type{},
 		usings:   map[string]*types.Type{},
 		tables:   map[*types.Type]memberTable{},
+		builtIns: map[memberKey]member{},
 		vars:     variables{visible: map[string]*variable{}},
 	}
 }

@@ -211,6 +211,8 @@ func synonyms(name string) []string {
 		return []string{"remove"}
 	case "indexOf", "find":
 		return []string{"find", "indexOf"}
+	case "strip":
+		return []string{"trim"}
 	case "keySet":
 		return []string{"keys"}
 	case "toLowerCase", "lower":
@@ -242,8 +244,6 @@ func (c *checker) memberHint(e *ast.Select, t *types.Type) string {
 	case t.Kind == types.KindAction && t.Result != nil && c.member(t.Result, name).kind != noMember,
 		t.Kind == types.KindOptional && c.member(t.Elem, name).kind != noMember:
 		return c.unwrapHint(e.X, t, nil)
-	case t == types.String && (name == "trim" || name == "strip"):
-		return "use ltrim().rtrim()"
 	case name == "equals":
 		return "`=` compares by content"
 	case name == "hash" && t.Kind == types.KindEvent:

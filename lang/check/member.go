@@ -28,6 +28,11 @@ type member struct {
 // memberTable holds a type's written members.
 type memberTable map[string]member
 
+type memberKey struct {
+	owner *types.Type
+	name  string
+}
+
 // hasVisibleFields reports whether programs can name the type's fields after a dot.
 func hasVisibleFields(t *types.Type) bool {
 	return t.Kind == types.KindEvent || t.Kind == types.KindLocation
@@ -40,13 +45,17 @@ func (c *checker) member(t *types.Type, name string) member {
 			return m
 		}
 	}
-	if a := t.Action(name); a != nil {
-		return member{kind: actionMember, action: a}
+	key := memberKey{t, name}
+	m, ok := c.builtIns[key]
+	if !ok {
+		if a := t.Action(name); a != nil {
+			m = member{kind: actionMember, action: a}
+		} else if k := t.Constant(name); k != nil {
+			m = member{kind: constantMember, constant: k}
+		}
+		c.builtIns[key] = m
 	}
-	if k := t.Constant(name); k != nil {
-		return member{kind: constantMember, constant: k}
-	}
-	return member{}
+	return m
 }
 
 func (c *checker) table(t *types.Type) memberTable {
