@@ -119,15 +119,15 @@ func (k kind) startsDeclaration() bool {
 	return false
 }
 
-// keywords leaves out the words that programs also use as names: context, listener, case, default, and those of
-// stream queries.
+// keywords leaves out the words that programs also use as names: call, streamsource, context, listener, case,
+// default, and those of stream queries.
 var keywords = map[string]kind{
 	"any": kSimpleType, "boolean": kSimpleType, "chunk": kSimpleType, "decimal": kSimpleType,
 	"float": kSimpleType, "integer": kSimpleType, "location": kSimpleType, "string": kSimpleType,
 
 	"dictionary": kGenericType, "optional": kGenericType, "sequence": kGenericType, "stream": kGenericType,
 
-	"bounded": kReserved, "call": kReserved, "streamsource": kReserved, "then": kReserved, "to": kReserved,
+	"bounded": kReserved, "then": kReserved, "to": kReserved,
 	"unbounded": kReserved,
 
 	"action": kAction, "aggregate": kAggregate, "all": kAll, "and": kAnd, "as": kAs, "at": kAt, "break": kBreak,
