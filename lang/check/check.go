@@ -6,6 +6,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/weir-epl/weir/lang/ast"
 	"github.com/weir-epl/weir/lang/diag"
 	"github.com/weir-epl/weir/lang/ir"
@@ -31,7 +33,8 @@ func File(f *ast.File, scope Scope) (*ir.Unit, diag.List) {
 	c.run()
 	if len(c.errs) > 0 {
 		c.errs.Sort()
-		return nil, c.errs
+		// The parser reads "x += y" as "x := x + y", in which a fault in x is met twice.
+		return nil, slices.CompactFunc(c.errs, func(a, b *diag.Error) bool { return a.Span == b.Span })
 	}
 	return c.unit, nil
 }
@@ -135,7 +138,8 @@ func (c *checker) function(d *ast.ActionDecl, a *types.Action) *ir.Func {
 	}
 	fn.Body = c.block(d.Body)
 	c.closeScope(outer)
-	if a.Type.Result != nil && !c.body.unreachable {
+	c.vars.ended = c.vars.ended[:0]
+	if result := a.Type.Result; result != nil && result != c.invalid && !c.body.unreachable {
 		c.errMissingReturn(d)
 	}
 	return fn

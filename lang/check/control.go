@@ -137,10 +137,11 @@ func (c *checker) while(s *ast.While) ir.Stmt {
 func (c *checker) forStmt(s *ast.For) ir.Stmt {
 	out := &ir.For{At: at(s)}
 	_, missing := c.undeclared(s.Var)
-	want := c.invalid
+	var want *types.Type
 	if !missing {
-		if out.Var = c.target(s.Var); out.Var.ResultType() != c.invalid {
-			want = types.SequenceOf(out.Var.ResultType())
+		out.Var = c.target(s.Var)
+		if want = out.Var.ResultType(); want != c.invalid {
+			want = types.SequenceOf(want)
 		}
 	}
 	out.Seq = c.value(s.Seq, want)

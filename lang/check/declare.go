@@ -105,8 +105,11 @@ func (c *checker) declareType(def definition) *owner {
 		return nil
 	}
 	o := &owner{definition: def, uses: map[*types.Type]bool{}}
-	o.typ = types.Declare(def.kind, def.fullName,
-		&types.Declaration{Source: c.file.Source, Span: def.decl.Where(), NameSpan: def.name.Span})
+	whole := def.decl.Where()
+	if event, ok := def.decl.(*ast.EventDecl); ok && len(event.Annotations) > 0 {
+		whole.Start = event.Annotations[0].Start
+	}
+	o.typ = types.Declare(def.kind, def.fullName, &types.Declaration{Source: c.file.Source, Span: whole, NameSpan: def.name.Span})
 	c.declared[def.fullName] = o.typ
 	if c.surveying {
 		return o
@@ -213,7 +216,7 @@ func (c *checker) literalValue(e ast.Expr, t *types.Type, p place) any {
 		return nil
 	}
 	if k.Type != t {
-		c.errMismatch(e, k.Type, t, p)
+		c.errLiteralType(e, k.Type, t, p)
 	}
 	return k.Value
 }

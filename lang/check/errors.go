@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/weir-epl/weir/lang/ast"
 	"github.com/weir-epl/weir/lang/diag"
@@ -85,8 +86,8 @@ func asIndex() place               { return place{"the index of a sequence"} }
 func asKey() place                 { return place{"the key"} }
 func asElement() place             { return place{"the element"} }
 func asThrown() place              { return place{"a thrown value"} }
-func asChannel() place             { return place{"the channel of emit"} }
-func asSpawnTarget() place         { return place{"the target of spawn"} }
+func asChannel() place             { return place{"the channel of 'emit'"} }
+func asSpawnTarget() place         { return place{"the target of 'spawn'"} }
 func asSeconds() place             { return place{"a time in seconds"} }
 func asCalendarValue() place       { return place{"a value in at(...)"} }
 
@@ -127,7 +128,7 @@ func (c *checker) errRedeclared(name, first *ast.Ident) {
 }
 
 func (c *checker) errMissingOnload(o *owner) {
-	hint := "add `action onload() { ... }`, which runs when the monitor is loaded"
+	hint := "add 'action onload() { ... }', which runs when the monitor is loaded"
 	if near := c.nearest("onload", func() []string { return actionNames(o.typ.Actions) }); near != "" {
 		hint = "should " + near + " be spelt onload?"
 	}
@@ -135,19 +136,19 @@ func (c *checker) errMissingOnload(o *owner) {
 }
 
 func (c *checker) errLifeCycle(name *ast.Ident) {
-	hint := "write `action " + name.Name + "()`"
+	hint := "write 'action " + name.Name + "()'"
 	if name.Name == "ondie" {
-		hint += " or `action ondie(optional<com.apama.exceptions.Exception> e, optional<string> reason)`"
+		hint += " or 'action ondie(optional<com.apama.exceptions.Exception> e, optional<string> reason)'"
 	}
 	c.report(name, hint, "the correlator calls %s, and cannot call it with this signature", name.Name)
 }
 
 func (c *checker) errStaticInMonitor(name *ast.Ident) {
-	c.report(name, "remove `static`", "only an event can have a static action")
+	c.report(name, "remove 'static'", "only an event can have a static action")
 }
 
 func (c *checker) errWildcardGlobal(name *ast.Ident) {
-	c.report(name, "remove `wildcard`", "only an event's field can be a wildcard")
+	c.report(name, "remove 'wildcard'", "only an event's field can be a wildcard")
 }
 
 func (c *checker) errFieldInitialiser(d *ast.FieldDecl) {
@@ -174,6 +175,15 @@ func (c *checker) errConstantType(w *ast.Type, t *types.Type) {
 
 func (c *checker) errNotLiteral(e ast.Expr, p place) {
 	c.report(e, "", "%s must be a literal", p)
+}
+
+// errLiteralType is for places in which a conversion cannot be called.
+func (c *checker) errLiteralType(e ast.Expr, got, want *types.Type, p place) {
+	hint := ""
+	if respelt := c.respelt(e, got, want); respelt != "" {
+		hint = "write " + respelt
+	}
+	c.report(e, hint, "%s must be %s, not %s", p, want, got)
 }
 
 func (c *checker) errUnknownPlugin(name *ast.StringLit) {
@@ -211,12 +221,12 @@ func (c *checker) errUnknownType(q *ast.QName) {
 func (c *checker) errUnknownFullName(n ast.Node, name string) {
 	pkg := packageOf(name)
 	switch {
+	case c.isPackage(name):
+		c.report(n, "name one of its types, as in "+name+".Name", "%s is a package, not a type", name)
 	case pkg == "" || !c.explaining():
 		c.report(n, c.fullNameHint(name), "unknown type %s", name)
 	case c.isPackage(pkg):
 		c.report(n, c.fullNameHint(name), "package %s has no type %s", pkg, shortName(name))
-	case c.isPackage(name):
-		c.report(n, "name one of its types, as in "+name+".Name", "%s is a package, not a type", name)
 	default:
 		c.report(n, c.fullNameHint(name), "package %s is missing, so %s is unknown", pkg, shortName(name))
 	}
@@ -224,10 +234,6 @@ func (c *checker) errUnknownFullName(n ast.Node, name string) {
 
 func (c *checker) errNotAType(n ast.Node, t *types.Type) {
 	c.report(n, "", "%s is %s, not a type", t, kindName(t))
-}
-
-func (c *checker) errTypeArguments(w *ast.Type, wanted int) {
-	c.report(w, "", "%s takes %s, not %d", w.Name.Name, count(wanted, "type argument"), len(w.Args))
 }
 
 func (c *checker) errOptionalOf(w *ast.Type, t *types.Type) {
@@ -240,12 +246,10 @@ func (c *checker) errKeyType(n ast.Node, t *types.Type) {
 
 // Names in expressions.
 
-// errUnknownPath takes the parts of a dotted name from last to first.
 func (c *checker) errUnknownPath(parts []*ast.Ident, rooted bool) {
-	slices.Reverse(parts)
 	first := parts[0]
 	// By convention the type in a full name is the first part with a capital.
-	last := slices.IndexFunc(parts, func(id *ast.Ident) bool { return id.Name[0] >= 'A' && id.Name[0] <= 'Z' })
+	last := slices.IndexFunc(parts, func(id *ast.Ident) bool { return strings.IndexFunc(id.Name, unicode.IsUpper) == 0 })
 	if !rooted && (last < 1 || last == 1 && !c.isPackage(first.Name) && c.nearest(first.Name, c.valueNames) != "") {
 		c.errUndefined(first)
 		return
@@ -260,7 +264,7 @@ func (c *checker) errUnknownPath(parts []*ast.Ident, rooted bool) {
 func (c *checker) errUndefined(id *ast.Ident) {
 	switch p := c.body.pattern; {
 	case p != nil && p.byName[id.Name].local != nil:
-		c.report(id, "a template can read only the events that are certain to have matched before a `->`",
+		c.report(id, "a template can read only the events that are certain to have matched before a '->'",
 			"%s has no value yet when this part of the pattern starts", id.Name)
 	case id.Name == "self":
 		c.report(id, "", "self exists only in an event's actions that are not static")
@@ -272,21 +276,21 @@ func (c *checker) errUndefined(id *ast.Ident) {
 func (c *checker) errUndeclaredTarget(id *ast.Ident, stored *types.Type) {
 	hint := didYouMean(c.nearest(id.Name, c.valueNames))
 	if hint == "" && !c.broken(stored) {
-		hint = "a declaration starts with the type: `" + stored.Name + " " + id.Name + " := ...`"
+		hint = "a declaration starts with the type: '" + stored.Name + " " + id.Name + " := ...'"
 	}
 	c.report(id, hint, "%s is not declared", id.Name)
 }
 
 func (c *checker) errUndeclaredLoopVariable(id *ast.Ident, elem *types.Type) {
-	hint := "for does not declare its variable; declare it before the loop"
+	hint := "'for' does not declare its variable; declare it before the loop"
 	if !c.broken(elem) {
-		hint += ": `" + elem.Name + " " + id.Name + ";`"
+		hint += ": '" + elem.Name + " " + id.Name + ";'"
 	}
 	c.report(id, hint, "loop variable %s is not declared", id.Name)
 }
 
 func (c *checker) errUndeclaredCoassignment(id *ast.Ident) {
-	c.report(id, "`:` assigns to an existing variable; write `as "+id.Name+"` to declare one", "%s is not declared", id.Name)
+	c.report(id, "':' assigns to an existing variable; write 'as "+id.Name+"' to declare one", "%s is not declared", id.Name)
 }
 
 func (c *checker) errUnassigned(use *ast.Ident, v *variable) {
@@ -295,12 +299,12 @@ func (c *checker) errUnassigned(use *ast.Ident, v *variable) {
 }
 
 func (c *checker) errUnsureCoassignment(use *ast.Ident) {
-	c.report(use, "its template is under `not`, or on only one side of `or` or `xor`",
+	c.report(use, "its template is under 'not', or on only one side of 'or' or 'xor'",
 		"the listener can trigger without assigning %s", use.Name)
 }
 
 func (c *checker) errNoInstance(id *ast.Ident) {
-	c.report(id, "remove `static` from "+c.body.action.Name+", or pass it the event",
+	c.report(id, "remove 'static' from "+c.body.action.Name+", or pass it the event",
 		"a static action cannot use %s, which belongs to an instance", id.Name)
 }
 
@@ -340,7 +344,7 @@ func (c *checker) errNotAValue(e ast.Expr, x operand) {
 	case x.typ.Kind == types.KindMonitor || x.typ.Kind == types.KindAggregate:
 		c.report(e, "", "%s is %s, not a value", name, kindName(x.typ))
 	default:
-		c.report(e, "`new "+name+"` makes a value of it", "%s is a type, not a value", name)
+		c.report(e, "'new "+name+"' makes a value of it", "%s is a type, not a value", name)
 	}
 }
 
@@ -388,7 +392,7 @@ func (c *checker) errArgumentCount(e *ast.Call, params []*types.Type, names []st
 func (c *checker) errFieldCount(e *ast.Call, t *types.Type) {
 	hint := c.fieldsHint(t)
 	if len(e.Args) == 0 {
-		hint = "`new " + c.written(e.Fn) + "` gives every field its default"
+		hint = "'new " + c.written(e.Fn) + "' gives every field its default"
 	}
 	c.report(e.Fn, hint, "%s has %s, but is given %s", t, count(len(t.Fields), "field"), count(len(e.Args), "value"))
 }
@@ -418,9 +422,9 @@ func (c *checker) errCast(e *ast.Cast, from, to *types.Type) {
 }
 
 func (c *checker) errEmptyLiteral(e ast.Expr, want *types.Type) {
-	noun, example := "sequence", "`new sequence<string>`"
+	noun, example := "sequence", "'new sequence<string>'"
 	if _, ok := e.(*ast.DictLit); ok {
-		noun, example = "dictionary", "`new dictionary<string, integer>`"
+		noun, example = "dictionary", "'new dictionary<string, integer>'"
 	}
 	if want == nil || want == types.Any {
 		c.report(e, "name the type, as in "+example, "nothing here says what this empty %s holds", noun)
@@ -434,15 +438,18 @@ func (c *checker) errMixedElements(e ast.Expr, got, first *types.Type) {
 }
 
 func (c *checker) errUnary(e *ast.Unary, t *types.Type) {
-	c.report(e, c.unwrapHint(e.X, t, nil), "operator %s is not defined on %s", e.Op, t)
+	c.report(e, c.unwrapHint(e.X, t, nil), "operator '%s' is not defined on %s", e.Op, t)
 }
 
 func (c *checker) errOperandsDiffer(e *ast.Binary, left, right *types.Type) {
-	c.report(e.OpSpan, c.operandsHint(e, left, right), "operator %s needs operands of one type, not %s and %s", e.Op, left, right)
+	if e.Y.Where() == e.OpSpan {
+		return // the 1 that the parser made of "++", which it has reported
+	}
+	c.report(e.OpSpan, c.operandsHint(e, left, right), "operator '%s' needs operands of one type, not %s and %s", e.Op, left, right)
 }
 
 func (c *checker) errOperator(e *ast.Binary, t *types.Type) {
-	c.report(e.OpSpan, c.operatorHint(e, t), "operator %s is not defined on %s", e.Op, t)
+	c.report(e.OpSpan, c.operatorHint(e, t), "operator '%s' is not defined on %s", e.Op, t)
 }
 
 // Statements.
@@ -450,7 +457,7 @@ func (c *checker) errOperator(e *ast.Binary, t *types.Type) {
 func (c *checker) errUnused(e ast.Expr, t *types.Type) {
 	hint := ""
 	if b, ok := e.(*ast.Binary); ok && b.Op == ast.Eq {
-		hint = "`=` compares; write `:=` to assign"
+		hint = "'=' compares; write ':=' to assign"
 	} else if t.Kind == types.KindAction {
 		hint = c.callHint(e, t)
 	}
@@ -463,13 +470,13 @@ func (c *checker) errMissingReturn(d *ast.ActionDecl) {
 }
 
 func (c *checker) errReturnNeedsValue(s *ast.Return, a *types.Action) {
-	c.report(s, "", "%s returns %s, so return needs a value", a.Name, a.Type.Result)
+	c.report(s, "", "%s returns %s, so 'return' needs a value", a.Name, a.Type.Result)
 }
 
 func (c *checker) errReturnHasValue(e ast.Expr, a *types.Action, t *types.Type) {
 	hint := ""
 	if !c.broken(t) {
-		hint = "add `returns " + t.Name + "` after its parameters"
+		hint = "add 'returns " + t.Name + "' after its parameters"
 	}
 	c.report(e, hint, "%s is not declared to return a value", a.Name)
 }
@@ -481,9 +488,9 @@ func (c *checker) errReturnInListener(e ast.Expr) {
 
 func (c *checker) errOutsideLoop(s ast.Stmt, word string) {
 	if len(c.body.loops) > 0 {
-		c.report(s, "the body runs after the loop has ended; `return;` ends one firing", "%s cannot leave a listener's body", word)
+		c.report(s, "the body runs after the loop has ended; 'return;' ends one firing", "'%s' cannot leave a listener's body", word)
 	} else {
-		c.report(s, "", "%s is not inside a loop", word)
+		c.report(s, "", "'%s' is not inside a loop", word)
 	}
 }
 
@@ -492,7 +499,7 @@ func (c *checker) errNotASequence(e ast.Expr, t *types.Type) {
 	if t.Kind == types.KindDictionary {
 		hint = "loop over " + c.receiver(e) + ".keys() or " + c.receiver(e) + ".values()"
 	}
-	c.report(e, hint, "for needs a sequence, not %s", t)
+	c.report(e, hint, "'for' needs a sequence, not %s", t)
 }
 
 func (c *checker) errLoopVariable(id *ast.Ident, has, elem *types.Type) {
@@ -504,11 +511,11 @@ func (c *checker) errNeverEmpty(e ast.Expr, t *types.Type) {
 	if cast, ok := e.(*ast.Cast); ok {
 		hint = "write <optional<" + c.written(cast.Type) + "> > to test what an any holds"
 	}
-	c.report(e, hint, "ifpresent needs an optional, any, action, context, listener, stream or chunk, not %s", t)
+	c.report(e, hint, "'ifpresent' needs an optional, any, action, context, listener, stream or chunk, not %s", t)
 }
 
 func (c *checker) errCaseAny(w *ast.Type) {
-	c.report(w, "use `default`", "an any never holds another any, so this case cannot match")
+	c.report(w, "use 'default'", "an any never holds another any, so this case cannot match")
 }
 
 func (c *checker) errRepeatedCase(w, first *ast.Type) {
@@ -516,27 +523,23 @@ func (c *checker) errRepeatedCase(w, first *ast.Type) {
 }
 
 func (c *checker) errCatchType(w *ast.Type) {
-	c.report(w, "there is one exception type; getType() tells the kinds apart", "catch takes a %s, not %s", types.Exception, c.written(w))
+	c.report(w, "there is one exception type; getType() tells the kinds apart", "'catch' takes a %s, not %s", types.Exception, c.written(w))
 }
 
 func (c *checker) errLogLevel(level *ast.Ident) {
 	c.report(level, c.levelHint(level.Name), "unknown log level %s", level.Name)
 }
 
+func (c *checker) errSpawn(fn ast.Expr, t *types.Type) {
+	c.report(fn, c.unwrapHint(fn, t, nil), "'spawn' needs an action, not %s", t)
+}
+
 func (c *checker) errSendValue(s *ast.Send, t *types.Type) {
-	c.report(s.Value, c.unwrapHint(s.Value, t, nil), "%s needs an event, not %s", s.Verb, t)
+	c.report(s.Value, c.unwrapHint(s.Value, t, nil), "'%s' needs an event, not %s", s.Verb, t)
 }
 
 func (c *checker) errUnroutable(n ast.Node, t *types.Type) {
 	c.report(n, c.obstacle(t, (*types.Type).Routable), "%s cannot be routed, sent or listened for", t)
-}
-
-func (c *checker) errSendForm(s *ast.Send) {
-	if s.To == nil {
-		c.report(s, "add `to \"channel\"`, or use route to stay in this context", "send needs a destination")
-	} else {
-		c.report(s.To, "use send", "route stays in this context, and takes no destination")
-	}
 }
 
 func (c *checker) errDestination(e ast.Expr, t *types.Type) {
@@ -546,7 +549,7 @@ func (c *checker) errDestination(e ast.Expr, t *types.Type) {
 // Listeners.
 
 func (c *checker) errListenerTarget(on *ast.On, t *types.Type) {
-	c.report(keyword(on, "on"), "", "on gives a listener, which cannot be stored in %s", t)
+	c.report(keyword(on, "on"), "", "'on' gives a listener, which cannot be stored in %s", t)
 }
 
 func (c *checker) errTemplateType(name *ast.QName, t *types.Type) {
@@ -575,7 +578,7 @@ func (c *checker) errTestedTwice(q *ast.Qualifier, f types.Field) {
 }
 
 func (c *checker) errWildcardTested(q *ast.Qualifier, f types.Field) {
-	c.report(q, "test it in the listener's body, or remove `wildcard` from the field", "a template cannot test %s, which is a wildcard field", f.Name)
+	c.report(q, "test it in the listener's body, or remove 'wildcard' from the field", "a template cannot test %s, which is a wildcard field", f.Name)
 }
 
 func (c *checker) errNotTestable(q *ast.Qualifier, f types.Field) {
@@ -587,16 +590,11 @@ func (c *checker) errNotOrdered(q *ast.Qualifier, f types.Field) {
 }
 
 func (c *checker) errAnyQualifier(q *ast.Qualifier) {
-	c.report(q, "", "any(...) takes only `typeName = ...` and `values = ...`, once each")
+	c.report(q, "", "any(...) takes only 'typeName = ...' and 'values = ...', once each")
 }
 
 func (c *checker) errValuesWithoutTypeName(q *ast.Qualifier) {
-	c.report(q, "add `typeName = ...`", "any(...) cannot test values without a type name")
-}
-
-func (c *checker) errAtArguments(p *ast.At) {
-	c.report(p, "they are minutes, hours, day of month, month, day of week and, optionally, seconds",
-		"at takes 5 or 6 arguments, not %d", len(p.Args))
+	c.report(q, "add 'typeName = ...'", "any(...) cannot test values without a type name")
 }
 
 func (c *checker) errCoassignedTypes(name *ast.Ident, first, second *types.Type) {
@@ -604,5 +602,5 @@ func (c *checker) errCoassignedTypes(name *ast.Ident, first, second *types.Type)
 }
 
 func (c *checker) errCoassignmentType(name *ast.Ident, has, matched *types.Type) {
-	c.report(name, "write `as "+name.Name+"` to declare a new variable", "%s is %s, but the template matches %s", name.Name, has, matched)
+	c.report(name, "write 'as "+name.Name+"' to declare a new variable", "%s is %s, but the template matches %s", name.Name, has, matched)
 }

@@ -1,8 +1,10 @@
 package check
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/weir-epl/weir/lang/ast"
@@ -28,7 +30,7 @@ func didYouMean(name string) string {
 	if name == "" {
 		return ""
 	}
-	return "did you mean " + name + "?"
+	return "did you mean '" + name + "'?"
 }
 
 func actionNames(actions []*types.Action) []string {
@@ -88,7 +90,7 @@ func (c *checker) usingHint(short string) string {
 	var lines []string
 	for _, full := range c.fullNames() {
 		if shortName(full) == short && c.byFullName(full).Kind != types.KindMonitor {
-			lines = append(lines, "`using "+full+";`")
+			lines = append(lines, "'using "+full+";'")
 		}
 	}
 	if lines == nil {
@@ -124,9 +126,9 @@ func (c *checker) typeHint(name string) string {
 	}
 	switch name {
 	case "void":
-		return "an action that returns nothing has no `returns` clause"
+		return "an action that returns nothing has no 'returns' clause"
 	case "var", "let", "auto", "val":
-		return "a declaration starts with the variable's type, as in `integer n := 0;`"
+		return "a declaration starts with the variable's type, as in 'integer n := 0;'"
 	}
 	if word := foreignType(name); word != "" {
 		return "EPL calls it " + word
@@ -165,6 +167,14 @@ func (c *checker) nameHint(name string) string {
 	case "len":
 		return "use s.size() for a container, and s.length() for a string"
 	}
+	if !c.explaining() {
+		return ""
+	}
+	for _, ended := range slices.Backward(c.vars.ended) {
+		if ended.Name == name {
+			return fmt.Sprintf("the %s declared on line %d ends with its block", name, c.line(ended))
+		}
+	}
 	if m := c.owner.space.monitor; m != c.owner.typ && c.tables[m][name].kind != noMember {
 		return "an event's actions cannot see the monitor's " + name + "; pass it as an argument"
 	}
@@ -188,6 +198,9 @@ func (c *checker) annotationHint(name string) string {
 func (c *checker) levelHint(name string) string {
 	var names []string
 	for level := ir.Trace; level <= ir.Off; level++ {
+		if strings.HasPrefix(strings.ToUpper(name), level.String()) {
+			return didYouMean(level.String())
+		}
 		names = append(names, level.String())
 	}
 	if near := diag.Nearest(name, names); near != "" {
@@ -245,7 +258,7 @@ func (c *checker) memberHint(e *ast.Select, t *types.Type) string {
 		t.Kind == types.KindOptional && c.member(t.Elem, name).kind != noMember:
 		return c.unwrapHint(e.X, t, nil)
 	case name == "equals":
-		return "`=` compares by content"
+		return "'=' compares by content"
 	case name == "hash" && t.Kind == types.KindEvent:
 		return "write (<any> " + c.written(e.X) + ").hash()"
 	}
@@ -307,13 +320,13 @@ func (c *checker) conversionHint(e ast.Expr, got, want *types.Type) string {
 	}
 	x := c.receiver(e)
 	switch {
-	case got.IsNumber() && want.IsNumber():
+	case got.IsNumber() && (want.IsNumber() || want == types.String):
 		return c.numberHint(e, got, want)
 	case got == types.String && want.IsPrimitive():
 		return "to read it, write " + want.Name + ".parse(" + c.written(e) + ")"
 	case got == types.String && want == types.Exception:
 		return "write com.apama.exceptions.Exception(" + c.written(e) + ", \"IllegalArgumentException\"), or another kind"
-	case want == types.String:
+	case want == types.String && !got.CanBeEmpty():
 		return "write " + x + ".toString()"
 	case want == types.Boolean && got == types.Integer:
 		return "compare it: " + x + " != 0"
@@ -332,25 +345,44 @@ func isCall(e ast.Expr) bool {
 	return ok
 }
 
-func (c *checker) numberHint(e ast.Expr, got, want *types.Type) string {
-	x := c.receiver(e)
-	if want == types.Integer {
-		return "write " + x + ".round(), or use floor() or ceil()"
+// respelt returns a literal number as a literal of another type, or "" if there is no such spelling.
+func (c *checker) respelt(e ast.Expr, got, want *types.Type) string {
+	digits := c.written(e)
+	if literal(e) == nil || !got.IsNumber() || strings.ContainsAny(digits, "xX(") {
+		return ""
 	}
-	if digits := c.written(e); literal(e) != nil && !strings.ContainsAny(digits, "xX(") {
-		if got == types.Integer {
-			digits += ".0"
-		}
-		if digits = strings.TrimSuffix(digits, "d"); want == types.Decimal {
-			digits += "d"
-		}
-		return "write " + digits
+	if want == types.String {
+		return strconv.Quote(digits)
 	}
-	if want == types.Decimal {
-		return "write " + x + ".toDecimal()"
+	if digits = strings.TrimSuffix(digits, "d"); got == types.Integer {
+		digits += ".0"
 	}
-	return "write " + x + ".toFloat()"
+	switch whole, fraction, hasPoint := strings.Cut(digits, "."); {
+	case want == types.Float:
+		return digits
+	case want == types.Decimal:
+		return digits + "d"
+	case want == types.Integer && hasPoint && strings.Trim(fraction, "0") == "":
+		return whole
+	}
+	return ""
 }
+
+func (c *checker) numberHint(e ast.Expr, got, want *types.Type) string {
+	if respelt := c.respelt(e, got, want); respelt != "" {
+		return "write " + respelt
+	}
+	if want == types.Integer {
+		return "write " + c.receiver(e) + ".round(), or use floor() or ceil()"
+	}
+	if b, ok := e.(*ast.Binary); ok && b.Op == ast.Div && got == types.Integer {
+		return "dividing integers drops the remainder; convert both operands with " + converter(want)
+	}
+	return "write " + c.receiver(e) + "." + converter(want)
+}
+
+// converter returns the call that gives the primitive type t, such as toFloat().
+func converter(t *types.Type) string { return "to" + strings.ToUpper(t.Name[:1]) + t.Name[1:] + "()" }
 
 // operandsHint picks the side that is the more natural to convert.
 func (c *checker) operandsHint(e *ast.Binary, left, right *types.Type) string {
@@ -369,10 +401,10 @@ func (c *checker) operandsHint(e *ast.Binary, left, right *types.Type) string {
 		return c.numberHint(e.Y, right, left)
 	}
 	if inner, ok := e.X.(*ast.Binary); ok && isComparison(inner.Op) && isComparison(e.Op) {
-		return "comparisons do not chain; join two of them with `and`"
+		return "comparisons do not chain; join two of them with 'and'"
 	}
 	if inner, ok := e.Y.(*ast.Binary); ok && isComparison(inner.Op) && left == types.Integer && appliesTo(e.Op, types.Boolean) {
-		return string(e.Op) + " binds less tightly than a comparison; add parentheses"
+		return "'" + string(e.Op) + "' binds less tightly than a comparison; add parentheses"
 	}
 	return ""
 }
@@ -409,9 +441,9 @@ func (c *checker) constructorHint(e *ast.Call, t *types.Type) string {
 	case t == types.Integer:
 		return "convert with a method: round(), floor(), ceil() or toInteger()"
 	case t.IsPrimitive():
-		return "convert with a method: " + c.receiver(e.Args[0]) + ".to" + strings.ToUpper(t.Name[:1]) + t.Name[1:] + "()"
+		return "convert with a method: " + c.receiver(e.Args[0]) + "." + converter(t)
 	}
-	return "`new " + c.written(e.Fn) + "` gives its default value"
+	return "'new " + c.written(e.Fn) + "' gives its default value"
 }
 
 // maxListed is the most parameters or fields that a hint spells out.

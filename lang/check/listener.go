@@ -102,50 +102,57 @@ func (c *checker) pattern(p ast.Pattern, names *coassignments) (*ir.Pattern, ass
 			out.Op, sure = ir.Not, nil
 		}
 	case *ast.BinaryPattern:
-		sure = c.binaryPattern(p, out, names)
+		return c.binaryPattern(p, names)
 	}
 	return out, sure
 }
 
-func (c *checker) binaryPattern(p *ast.BinaryPattern, out *ir.Pattern, names *coassignments) assignedSet {
-	var left, right assignedSet
-	out.X, left = c.pattern(p.X, names)
+func (c *checker) binaryPattern(p *ast.BinaryPattern, names *coassignments) (*ir.Pattern, assignedSet) {
 	if p.Op == ast.FollowedBy {
-		// Only here is the left side true before the right side starts, so that its events can be read.
-		outer := c.openScope()
-		for _, co := range left {
-			c.bind(co.name, co.local)
-		}
-		out.Y, right = c.pattern(p.Y, names)
-		c.closeScope(outer)
-	} else {
-		out.Y, right = c.pattern(p.Y, names)
+		defer c.closeScope(c.openScope())
+		return c.steps(p, names)
 	}
+	x, left := c.pattern(p.X, names)
+	y, right := c.pattern(p.Y, names)
+	out := &ir.Pattern{At: at(p), Op: ir.Or, X: x, Y: y}
 	switch p.Op {
-	case ast.FollowedBy:
-		out.Op = ir.FollowedBy
 	case ast.And:
 		out.Op = ir.And
-	case ast.Or:
-		out.Op = ir.Or
-	default:
+		return out, union(left, right)
+	case ast.Xor:
 		out.Op = ir.Xor
 	}
-	if out.Op == ir.Or || out.Op == ir.Xor {
-		maps.DeleteFunc(left, func(name string, _ coassigned) bool { return right[name].local == nil })
-		return left
+	maps.DeleteFunc(left, func(name string, _ coassigned) bool { return right[name].local == nil })
+	return out, left
+}
+
+// steps checks a chain of "->". Each step is true before the next starts, so it brings what it has
+// assigned into the open scope.
+func (c *checker) steps(p ast.Pattern, names *coassignments) (*ir.Pattern, assignedSet) {
+	if chain, ok := p.(*ast.BinaryPattern); ok && chain.Op == ast.FollowedBy {
+		x, left := c.steps(chain.X, names)
+		y, right := c.steps(chain.Y, names)
+		return &ir.Pattern{At: at(p), Op: ir.FollowedBy, X: x, Y: y}, union(left, right)
 	}
-	if left == nil {
-		return right
+	out, sure := c.pattern(p, names)
+	for name, co := range sure {
+		if v := c.vars.visible[name]; v == nil || v.local != co.local {
+			c.bind(co.name, co.local)
+		}
 	}
-	maps.Copy(left, right)
-	return left
+	return out, sure
+}
+
+// union may change and return either set.
+func union(a, b assignedSet) assignedSet {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	maps.Copy(a, b)
+	return a
 }
 
 func (c *checker) schedule(p *ast.At) [][]ir.CalendarItem {
-	if n := len(p.Args); n != 5 && n != 6 {
-		c.errAtArguments(p)
-	}
 	number := func(e ast.Expr) ir.Expr {
 		if e == nil {
 			return nil

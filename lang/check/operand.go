@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/weir-epl/weir/lang/ast"
 	"github.com/weir-epl/weir/lang/ir"
 	"github.com/weir-epl/weir/lang/types"
@@ -24,7 +26,13 @@ type operand struct {
 	typ    *types.Type
 	plugin *types.Plugin
 	path   string
+	dots   int // added to path since it last meant something
+	// lacking is the last selection in a path that asked a type, typ, for a member that it does not have.
+	lacking *ast.Select
 }
+
+// maxPathDots bounds the search for a type in a dotted expression, which tries every prefix.
+const maxPathDots = 100
 
 func (c *checker) badOperand(n ast.Node) operand { return operand{value: c.bad(n)} }
 
@@ -127,7 +135,7 @@ func (c *checker) selection(e *ast.Select) operand {
 	x := c.operand(e.X)
 	switch x.mode {
 	case pathMode:
-		return c.pathOperand(e, x.path+"."+e.Name.Name)
+		return c.longerPath(e, x)
 	case typeMode:
 		return c.staticMember(e, x)
 	case pluginMode:
@@ -142,6 +150,19 @@ func (c *checker) selection(e *ast.Select) operand {
 	return c.instanceMember(e, c.asValue(e.X, x))
 }
 
+// longerPath adds the selected name to the path x.
+func (c *checker) longerPath(e *ast.Select, x operand) operand {
+	if x.dots == maxPathDots {
+		return x
+	}
+	x.path += "." + e.Name.Name
+	x.dots++
+	if t := c.lookupType(x.path); t != nil {
+		return c.typeOperand(e, t, x.path)
+	}
+	return x
+}
+
 func (c *checker) staticMember(e *ast.Select, x operand) operand {
 	t := x.typ
 	m := c.member(t, e.Name.Name)
@@ -150,7 +171,8 @@ func (c *checker) staticMember(e *ast.Select, x operand) operand {
 	case m.kind == constantMember, isAction && (m.action.Static || m.action.Origin == types.BuiltIn):
 		return c.memberOperand(e.Name, nil, m)
 	case m.kind == noMember && x.path != "":
-		return c.pathOperand(e, x.path+"."+e.Name.Name)
+		x.mode, x.lacking = pathMode, e
+		return c.longerPath(e, x)
 	case m.kind == noMember || m.kind == pluginMember || t.Kind == types.KindMonitor:
 		c.errNoMember(e, t)
 	default:
@@ -197,7 +219,7 @@ func (c *checker) asValue(e ast.Expr, x operand) ir.Expr {
 		}
 		c.errNeedsInstance(e.(*ast.Select), x.action.Owner)
 	case pathMode:
-		c.unresolved(e)
+		c.unresolved(e, x)
 	default:
 		c.errNotAValue(e, x)
 	}
@@ -205,27 +227,20 @@ func (c *checker) asValue(e ast.Expr, x operand) ir.Expr {
 }
 
 // unresolved reports a dotted name that led nowhere, at the part where it went wrong.
-func (c *checker) unresolved(e ast.Expr) {
-	if c.surveying {
+func (c *checker) unresolved(e ast.Expr, x operand) {
+	if x.lacking != nil {
+		c.errNoMember(x.lacking, x.typ)
 		return
 	}
 	var parts []*ast.Ident
-	rooted := true
-	for e != nil {
-		s, ok := e.(*ast.Select)
-		if !ok {
-			parts, rooted = append(parts, e.(*ast.Ident)), false
-			break
-		}
-		if s.X != nil {
-			if x := c.operand(s.X); x.mode == typeMode {
-				c.errNoMember(s, x.typ)
-				return
-			}
-		}
+	for s, ok := e.(*ast.Select); ok; s, ok = e.(*ast.Select) {
 		parts, e = append(parts, s.Name), s.X
 	}
-	c.errUnknownPath(parts, rooted)
+	if e != nil {
+		parts = append(parts, e.(*ast.Ident))
+	}
+	slices.Reverse(parts)
+	c.errUnknownPath(parts, e == nil)
 }
 
 // target resolves what an assignment, a for loop or a coassignment stores into. The caller calls assigned

@@ -136,8 +136,6 @@ func (c *checker) send(s *ast.Send) ir.Stmt {
 		c.errUnroutable(s.Value, t)
 	}
 	switch {
-	case out.Verb == ir.SendTo && s.To == nil, out.Verb == ir.Route && s.To != nil:
-		c.errSendForm(s)
 	case out.Verb == ir.SendTo:
 		contexts := types.SequenceOf(types.Context)
 		out.To = c.value(s.To, contexts)
@@ -171,7 +169,7 @@ func (c *checker) spawn(s *ast.Spawn) ir.Stmt {
 	if t := out.Fn.ResultType(); t.Kind == types.KindAction {
 		out.Args = c.arguments(call, t.Params, nil)
 	} else {
-		c.errNotCallable(call.Fn, t)
+		c.errSpawn(call.Fn, t)
 		c.discard(call.Args...)
 	}
 	if s.To != nil {

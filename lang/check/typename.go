@@ -128,29 +128,11 @@ func (c *checker) namedType(q *ast.QName) *types.Type {
 	return c.invalid
 }
 
-// typeArguments returns how many a word takes, or -1 for any number.
-func typeArguments(word string) int {
-	switch word {
-	case "sequence", "optional", "stream":
-		return 1
-	case "dictionary":
-		return 2
-	case "action":
-		return -1
-	}
-	return 0
-}
-
+// resolveType relies on the parser to have counted the type arguments.
 func (c *checker) resolveType(w *ast.Type) *types.Type {
 	word := w.Name.Name
-	wanted := typeArguments(word)
-	if wanted == 0 {
-		t := c.namedType(w.Name)
-		if len(w.Args) > 0 && t != c.invalid {
-			c.errTypeArguments(w, 0)
-			return c.invalid
-		}
-		return t
+	if len(w.Args) == 0 && word != "action" {
+		return c.namedType(w.Name)
 	}
 	args, valid := make([]*types.Type, len(w.Args)), true
 	for i, a := range w.Args {
@@ -162,8 +144,6 @@ func (c *checker) resolveType(w *ast.Type) *types.Type {
 		result = c.resolveType(w.Result)
 	}
 	switch {
-	case wanted > 0 && len(args) != wanted:
-		c.errTypeArguments(w, wanted)
 	case !valid || result == c.invalid:
 	case word == "action":
 		return types.ActionOf(args, result)

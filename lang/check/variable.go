@@ -10,8 +10,9 @@ import (
 // variables are the locals in scope. Finding one costs the same at any depth.
 type variables struct {
 	visible map[string]*variable
-	stack   []*variable // in order of declaration
-	start   int         // where the innermost scope begins in stack
+	stack   []*variable  // in order of declaration
+	start   int          // where the innermost scope begins in stack
+	ended   []*ast.Ident // the names in this action whose scopes have closed, for hints
 }
 
 // variable is a local while it is in scope.
@@ -43,6 +44,7 @@ func (c *checker) closeScope(outer int) {
 	for i := len(vars.stack) - 1; i >= vars.start; i-- {
 		v := vars.stack[i]
 		vars.visible[v.local.Name] = v.hides
+		vars.ended = append(vars.ended, v.name)
 		if v.earlyRead != nil {
 			c.errUnassigned(v.earlyRead, v)
 		}
