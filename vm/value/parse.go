@@ -64,6 +64,7 @@ func (p *Parser) ParseEvent(line []byte) (*Record, error) {
 		p.cache = &eventCache{records: map[string]*Record{}, held: map[string]*types.Type{}}
 	}
 	p.start(unsafe.String(unsafe.SliceData(line), len(line)), true)
+	p.depth++
 	r := p.readEventName()
 	ok := r != nil && p.beginRoot(r.typ) && p.readFields(r)
 	if ok && p.at < len(p.text) {
