@@ -103,7 +103,6 @@ var methodTable = [...]method{
 	{onReals, "acosh", "", "self", 0},
 	{onReals, "atanh", "", "self", 0},
 	{onReals, "erf", "", "self", 0},
-	{onReals, "erfc", "", "self", 0},
 	{onReals, "gammal", "", "self", 0},
 	{onReals, "fmod", "self divisor", "self", 0},
 	{onReals, "atan2", "self x", "self", 0},

@@ -1,0 +1,129 @@
+package builtin
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+)
+
+// Programs index a string by character, but it is stored as UTF-8. A short string is scanned on each use. A long
+// one is scanned once, and the result is remembered, so that a loop over its characters takes linear time.
+const (
+	longString   = 64 // bytes
+	markInterval = 32 // characters
+)
+
+// characters converts between the character and byte positions of a string.
+type characters struct {
+	text  string
+	count int
+	marks []int32 // the offset of every markInterval'th character; nil if the text is short or ASCII
+}
+
+// characters scans text, unless it did so lately. The result is valid until the next call.
+func (s *Scratch) characters(text string) *characters {
+	if len(text) < longString {
+		s.short = characters{text: text, count: countCharacters(text)}
+		return &s.short
+	}
+	for i := range s.scanned {
+		if seen := s.scanned[i].text; len(seen) == len(text) && unsafe.StringData(seen) == unsafe.StringData(text) {
+			if i > 0 {
+				s.remember(s.scanned[i], i)
+			}
+			return &s.scanned[0]
+		}
+	}
+	s.remember(scan(text), len(s.scanned)-1)
+	return &s.scanned[0]
+}
+
+// remember puts c first among the scanned strings, and drops the one at position evict.
+func (s *Scratch) remember(c characters, evict int) {
+	copy(s.scanned[1:evict+1], s.scanned[:evict])
+	s.scanned[0] = c
+}
+
+func scan(text string) characters {
+	if isASCII(text) {
+		return characters{text: text, count: len(text)}
+	}
+	c := characters{text: text, marks: make([]int32, 0, len(text)/markInterval+1)}
+	for offset := range text {
+		if c.count%markInterval == 0 {
+			c.marks = append(c.marks, int32(offset))
+		}
+		c.count++
+	}
+	return c
+}
+
+func countCharacters(text string) int {
+	if isASCII(text) {
+		return len(text)
+	}
+	return utf8.RuneCountInString(text)
+}
+
+func isASCII(text string) bool {
+	var seen uint64
+	for ; len(text) >= 8; text = text[8:] { // compiles to one load
+		seen |= uint64(text[0]) | uint64(text[1])<<8 | uint64(text[2])<<16 | uint64(text[3])<<24 |
+			uint64(text[4])<<32 | uint64(text[5])<<40 | uint64(text[6])<<48 | uint64(text[7])<<56
+	}
+	for i := range len(text) {
+		seen |= uint64(text[i])
+	}
+	return seen&0x8080808080808080 == 0
+}
+
+func (c *characters) oneByteEach() bool { return c.count == len(c.text) }
+
+// offset returns where character i starts, for i from 0 to c.count.
+func (c *characters) offset(i int) int {
+	if c.oneByteEach() {
+		return i
+	}
+	if i == c.count {
+		return len(c.text)
+	}
+	offset := 0
+	if c.marks != nil {
+		offset, i = int(c.marks[i/markInterval]), i%markInterval
+	}
+	for range i {
+		_, size := utf8.DecodeRuneInString(c.text[offset:])
+		offset += size
+	}
+	return offset
+}
+
+// index returns the position of the character that starts at offset.
+func (c *characters) index(offset int) int {
+	if c.oneByteEach() {
+		return offset
+	}
+	if c.marks == nil {
+		return utf8.RuneCountInString(c.text[:offset])
+	}
+	mark, exact := slices.BinarySearch(c.marks, int32(offset))
+	if !exact {
+		mark--
+	}
+	return mark*markInterval + utf8.RuneCountInString(c.text[c.marks[mark]:offset])
+}
+
+// detach returns part, a slice of whole, copied if it would keep too much else alive. Copying whenever the length
+// falls past a power of two bounds the waste even when a program shortens a string one step at a time.
+func detach(part, whole string) string {
+	const alwaysShared = 256
+	switch {
+	case len(whole) <= alwaysShared || bits.Len(uint(len(part))) == bits.Len(uint(len(whole))):
+		return part
+	case len(part) == 1:
+		return string([]byte{part[0]}) // Go has these ready-made
+	}
+	return strings.Clone(part)
+}
