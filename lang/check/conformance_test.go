@@ -12,6 +12,7 @@ import (
 
 	"github.com/weir-epl/weir/lang/ast"
 	"github.com/weir-epl/weir/lang/check"
+	"github.com/weir-epl/weir/lang/ir"
 	"github.com/weir-epl/weir/parser"
 )
 
@@ -63,9 +64,24 @@ func FuzzFile(f *testing.F) {
 	}
 	f.Add([]byte(sampleProgram(1)))
 	f.Fuzz(func(t *testing.T, source []byte) {
-		file, _ := parser.Parse("app.mon", source)
+		file, syntaxErrors := parser.Parse("app.mon", source)
 		unit, errs := check.File(file, scope{})
 		require.Equal(t, unit == nil, errs.Error() != "")
+		if unit != nil && len(syntaxErrors) == 0 {
+			requireSound(t, unit)
+		}
 		require.Len(t, check.Order([]*ast.File{file, file}, scope{}), 2)
 	})
+}
+
+// requireSound fails if an expression was given up, and so has the type "?", without an error to say so.
+func requireSound(t *testing.T, unit *ir.Unit) {
+	for _, fn := range unit.Funcs {
+		ir.Inspect(fn.Body, func(n ir.Node) bool {
+			if x, ok := n.(ir.Expr); ok && x.ResultType() != nil {
+				require.NotContains(t, x.ResultType().Name, "?")
+			}
+			return true
+		})
+	}
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // value checks an expression that must have a result. The type that the context wants, which may be nil,
-// only gives container literals their type.
+// only gives container literals their type. It may be invalid only if the place has an error of its own.
 func (c *checker) value(e ast.Expr, want *types.Type) ir.Expr {
 	switch e := e.(type) {
 	case *ast.Ident, *ast.Select, *ast.Type:

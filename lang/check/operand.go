@@ -253,7 +253,7 @@ func (c *checker) target(e ast.Expr) ir.Expr {
 		}
 	case *ast.Select, *ast.Index, *ast.Bad:
 	default:
-		if c.value(e, c.invalid).ResultType() != c.invalid {
+		if c.value(e, nil).ResultType() != c.invalid {
 			c.errNotAssignable(e, nil)
 		}
 		return c.bad(e)

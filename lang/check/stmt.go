@@ -108,7 +108,7 @@ func (c *checker) effect(e ast.Expr) ir.Expr {
 	if call, ok := e.(*ast.Call); ok {
 		return c.call(call)
 	}
-	x := c.value(e, c.invalid)
+	x := c.value(e, nil)
 	if _, listens := x.(*ir.Listen); !listens && x.ResultType() != c.invalid {
 		c.errUnused(e, x.ResultType())
 	}
