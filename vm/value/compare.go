@@ -78,10 +78,11 @@ func comparePrimitives(t *types.Type, a, b Value) Ordering {
 func compareOutsides(t *types.Type, a, b Value) (_ *types.Type, x, y Value, _ Ordering, _ error) {
 	for isWrapper(t) {
 		left, right := a.HeldType(), b.HeldType()
-		for _, held := range [...]*types.Type{left, right} {
-			if held != nil && !held.Routable() {
-				return nil, x, y, Unordered, incomparable(held)
-			}
+		if !mayCompare(left) {
+			return nil, x, y, Unordered, incomparable(left)
+		}
+		if right != left && !mayCompare(right) {
+			return nil, x, y, Unordered, incomparable(right)
 		}
 		if left != right || left == nil {
 			return nil, x, y, compareTypes(left, right), nil
@@ -98,6 +99,10 @@ func compareOutsides(t *types.Type, a, b Value) (_ *types.Type, x, y Value, _ Or
 	}
 	return nil, x, y, Unordered, incomparable(t)
 }
+
+// mayCompare reports whether what an any holds, if anything, can be compared. A recursive type can, as long
+// as the value has no cycle.
+func mayCompare(held *types.Type) bool { return held == nil || held.IsPrimitive() || held.Routable() }
 
 // compareTypes puts nothing first, and a deleted type before a later one with its name.
 func compareTypes(a, b *types.Type) Ordering {
@@ -141,7 +146,7 @@ func compareObjects(t *types.Type, a, b Value) (Ordering, error) {
 				if equal == nil {
 					equal = map[pair]bool{}
 				}
-				equal[pair{f.a.object.P, f.b.object.P}], steps = true, f.firstStep
+				equal[pair{f.a.object, f.b.object}], steps = true, f.firstStep
 			}
 			f = path.top()
 			continue
@@ -162,11 +167,11 @@ func compareObjects(t *types.Type, a, b Value) (Ordering, error) {
 		if t == nil || equal != nil && equal[pair{a.P, b.P}] {
 			continue
 		}
-		if mark := path.landmark(); mark.a.object.P == a.P || mark.b.object.P == b.P {
+		if mark := path.landmark(); mark.a.object == a.P || mark.b.object == b.P {
 			return Unordered, containsItself(t)
 		}
 		f = path.push()
-		*f = frame{enter(t, a), enter(t, b), steps}
+		f.a, f.b, f.firstStep = enter(t, a), enter(t, b), steps
 	}
 }
 

@@ -53,83 +53,31 @@ func (d *Dictionary) Len() int {
 
 // FindWord is Find for a boolean or integer key.
 func (d *Dictionary) FindWord(n uint64) *Value {
-	if d.index == nil {
-		for i := range d.entries {
-			if e := &d.entries[i]; e.key.N == n {
-				return &e.value
-			}
-		}
-		return nil
-	}
-	hash := wordHash(n)
-	for at := hash; ; at++ {
-		s := *d.slotAt(at)
-		if s.hash == hash {
-			if e := d.entryIn(s); e.key.N == n {
-				return &e.value
-			}
-		} else if s.empty() {
-			return nil
-		}
-	}
+	found, _ := d.locateWord(n)
+	return found
 }
 
 // FindString is Find for a string key.
 func (d *Dictionary) FindString(key string) *Value {
-	if d.index == nil {
-		for i := range d.entries {
-			if e := &d.entries[i]; sameString(e.key.Str(), key) {
-				return &e.value
-			}
-		}
-		return nil
-	}
-	hash := stringHash(key)
-	for at := hash; ; at++ {
-		s := *d.slotAt(at)
-		if s.hash == hash {
-			if e := d.entryIn(s); e.key.Str() == key {
-				return &e.value
-			}
-		} else if s.empty() {
-			return nil
-		}
-	}
-}
-
-// sameString tries the last byte first, where keys of one length tend to differ, to save a call.
-func sameString(a, b string) bool {
-	return len(a) == len(b) && (a == "" || a[len(a)-1] == b[len(a)-1] && a == b)
+	found, _ := d.locateString(key)
+	return found
 }
 
 // Find returns where the key's value is stored, or nil. The pointer is valid until the next change.
 func (d *Dictionary) Find(key Value) (*Value, error) {
-	switch d.typ.Key.Kind {
-	case types.KindBoolean, types.KindInteger:
-		return d.FindWord(key.N), nil
-	case types.KindString:
-		return d.FindString(key.Str()), nil
-	}
-	hash, err := d.hashOf(key)
-	if err != nil {
-		return nil, err
-	}
-	if position, _ := d.locate(key, hash); position >= 0 {
-		return &d.entries[position].value, nil
-	}
-	return nil, nil
+	found, _, err := d.locate(key)
+	return found, err
 }
 
 // Put stores v under the key, replacing any value that is there.
 func (d *Dictionary) Put(key, v Value) error {
-	hash, err := d.hashOf(key)
+	found, p, err := d.locate(key)
 	if err != nil {
 		return err
 	}
 	v = v.Clean(ClassOf(d.typ.Elem))
-	position, at := d.locate(key, hash)
-	if position >= 0 {
-		d.entries[position].value = v
+	if found != nil {
+		*found = v
 		return nil
 	}
 	if !d.typ.Key.IsPrimitive() {
@@ -142,15 +90,14 @@ func (d *Dictionary) Put(key, v Value) error {
 		return nil
 	case d.index == nil:
 		d.buildIndex()
-		hash, _ = d.hashOf(key) // it was valid above
-		at = d.vacancy(hash)
+		_, p, _ = d.locate(key) // it was valid above
 	case n == maxEntries:
 		return TooLarge("dictionary")
 	case 2*n >= len(d.index):
 		d.resizeIndex(2 * len(d.index))
-		at = d.vacancy(hash)
+		p = d.vacancy(p.hash)
 	}
-	*d.slotAt(at) = slot{hash, d.store(e)}
+	*d.slotAt(p.at) = slot{p.hash, d.store(e)}
 	return nil
 }
 
@@ -168,19 +115,21 @@ func (d *Dictionary) insertInOrder(e entry) {
 
 // Remove deletes the key's entry, and reports whether there was one.
 func (d *Dictionary) Remove(key Value) (bool, error) {
-	hash, err := d.hashOf(key)
-	if err != nil {
-		return false, err
-	}
-	position, at := d.locate(key, hash)
+	found, p, err := d.locate(key)
 	switch {
-	case position < 0:
-		return false, nil
+	case found == nil:
+		return false, err
 	case d.index == nil:
-		d.entries = slices.Delete(d.entries, position, position+1)
+		last := len(d.entries) - 1
+		for i := int(p.at); i < last; i++ {
+			d.entries[i] = d.entries[i+1]
+		}
+		d.entries[last] = entry{}
+		d.entries = d.entries[:last]
 	default:
-		d.vacate(at)
-		d.discard(position)
+		position := d.slotAt(p.at).position
+		d.vacate(p.at)
+		d.discard(int(position))
 	}
 	return true, nil
 }

@@ -29,69 +29,115 @@ func wordHash(n uint64) uint32 { return uint32(scramble(n^wordSeed)) | usedBit }
 
 func stringHash(s string) uint32 { return uint32(maphash.String(stringSeed, s)) | usedBit }
 
+func contentHash(t *types.Type, key Value) (uint32, error) {
+	hash, err := hasher{forKey: true}.hash(t, key)
+	return uint32(hash) | usedBit, err
+}
+
 // slotAt wraps around, so that a probe can start at the hash and count up.
 func (d *Dictionary) slotAt(at uint32) *slot { return &d.index[int(at)&(len(d.index)-1)] }
 
 func (d *Dictionary) entryIn(s slot) *entry { return &d.entries[s.position] }
 
-// hashOf also refuses what cannot be a key. After it, comparing the key cannot fail.
-func (d *Dictionary) hashOf(key Value) (uint32, error) {
+// probe is where the search for a key ended.
+type probe struct {
+	hash uint32 // of the key; not set in a small dictionary
+	at   uint32 // the slot; in a small dictionary, the position of the entry found
+}
+
+// locate returns the key's value, or nil. It refuses what cannot be a key, so comparing keys never fails.
+func (d *Dictionary) locate(key Value) (found *Value, p probe, err error) {
 	switch d.typ.Key.Kind {
 	case types.KindBoolean, types.KindInteger:
-		return wordHash(key.N), nil
+		found, p = d.locateWord(key.N)
 	case types.KindString:
-		if d.index == nil {
-			return 0, nil
-		}
-		return stringHash(key.Str()), nil
+		found, p = d.locateString(key.Str())
+	default:
+		return d.locateByContent(key)
 	}
-	hash, err := hasher{forKey: true}.hash(d.typ.Key, key)
-	return uint32(hash) | usedBit, err
+	return found, p, nil
 }
 
-// locate returns the key's position in entries, or -1, and the slot where the probe ended.
-func (d *Dictionary) locate(key Value, hash uint32) (position int, at uint32) {
-	t := d.typ.Key
+func (d *Dictionary) locateWord(n uint64) (*Value, probe) {
 	if d.index == nil {
 		for i := range d.entries {
-			if sameKey(t, d.entries[i].key, key) {
-				return i, 0
+			if e := &d.entries[i]; e.key.N == n {
+				return &e.value, probe{at: uint32(i)}
 			}
 		}
-		return -1, 0
+		return nil, probe{}
 	}
-	for at = hash; ; at++ {
-		s := *d.slotAt(at)
-		if s.empty() {
-			return -1, at
-		}
-		if s.hash == hash && sameKey(t, d.entryIn(s).key, key) {
-			return int(s.position), at
+	hash := wordHash(n)
+	for at := hash; ; at++ {
+		if s := *d.slotAt(at); s.hash == hash && d.entryIn(s).key.N == n {
+			return &d.entryIn(s).value, probe{hash, at}
+		} else if s.empty() {
+			return nil, probe{hash, at}
 		}
 	}
 }
 
-func sameKey(t *types.Type, a, b Value) bool {
-	switch t.Kind {
-	case types.KindBoolean, types.KindInteger:
-		return a.N == b.N
-	case types.KindString:
-		return sameString(a.Str(), b.Str())
+func (d *Dictionary) locateString(key string) (*Value, probe) {
+	if d.index == nil {
+		for i := range d.entries {
+			if e := &d.entries[i]; sameString(e.key.Str(), key) {
+				return &e.value, probe{at: uint32(i)}
+			}
+		}
+		return nil, probe{}
 	}
-	return compareKeys(t, a, b) == 0
+	hash := stringHash(key)
+	for at := hash; ; at++ {
+		if s := *d.slotAt(at); s.hash == hash && d.entryIn(s).key.Str() == key {
+			return &d.entryIn(s).value, probe{hash, at}
+		} else if s.empty() {
+			return nil, probe{hash, at}
+		}
+	}
+}
+
+// sameString tries the last byte first, where keys of one length tend to differ, to save a call.
+func sameString(a, b string) bool {
+	return len(a) == len(b) && (a == "" || a[len(a)-1] == b[len(a)-1] && a == b)
+}
+
+func (d *Dictionary) locateByContent(key Value) (*Value, probe, error) {
+	t := d.typ.Key
+	hash, err := contentHash(t, key)
+	if err != nil {
+		return nil, probe{}, err
+	}
+	if d.index == nil {
+		for i := range d.entries {
+			if e := &d.entries[i]; compareKeys(t, e.key, key) == 0 {
+				return &e.value, probe{at: uint32(i)}, nil
+			}
+		}
+		return nil, probe{}, nil
+	}
+	for at := hash; ; at++ {
+		if s := *d.slotAt(at); s.hash == hash && compareKeys(t, d.entryIn(s).key, key) == 0 {
+			return &d.entryIn(s).value, probe{hash, at}, nil
+		} else if s.empty() {
+			return nil, probe{hash, at}, nil
+		}
+	}
 }
 
 func compareKeys(t *types.Type, a, b Value) int {
-	order, _ := Compare(t, a, b) // see hashOf
+	if t.IsPrimitive() {
+		return int(comparePrimitives(t, a, b))
+	}
+	order, _ := Compare(t, a, b) // see locate
 	return int(order)
 }
 
-func (d *Dictionary) vacancy(hash uint32) uint32 {
+func (d *Dictionary) vacancy(hash uint32) probe {
 	at := hash
 	for !d.slotAt(at).empty() {
 		at++
 	}
-	return at
+	return probe{hash, at}
 }
 
 // vacate empties a slot, and moves back those after it that could no longer be reached.
@@ -110,8 +156,8 @@ func (d *Dictionary) vacate(gap uint32) {
 func (d *Dictionary) buildIndex() {
 	d.index, d.ledger = make([]slot, 4*maxSmall), &ledger{}
 	for i := range d.entries {
-		hash, _ := d.hashOf(d.entries[i].key) // stored keys are valid
-		*d.slotAt(d.vacancy(hash)) = slot{hash, uint32(i)}
+		_, p, _ := d.locate(d.entries[i].key) // stored keys are valid
+		*d.slotAt(p.at) = slot{p.hash, uint32(i)}
 	}
 }
 
@@ -120,7 +166,7 @@ func (d *Dictionary) resizeIndex(size int) {
 	d.index = make([]slot, size)
 	for _, s := range old {
 		if !s.empty() {
-			*d.slotAt(d.vacancy(s.hash)) = s
+			*d.slotAt(d.vacancy(s.hash).at) = s
 		}
 	}
 }

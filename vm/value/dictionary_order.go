@@ -74,7 +74,13 @@ func (d *Dictionary) unmerged() []uint32 {
 }
 
 func (d *Dictionary) dropHolesFromOrder() {
-	d.ledger.order = slices.DeleteFunc(d.ledger.order, func(i uint32) bool { return d.entries[i].isHole() })
+	kept := d.ledger.order[:0]
+	for _, position := range d.ledger.order {
+		if !d.entries[position].isHole() {
+			kept = append(kept, position)
+		}
+	}
+	d.ledger.order = kept
 }
 
 func (d *Dictionary) positionOrder() func(i, j uint32) int {
@@ -103,25 +109,38 @@ func (d *Dictionary) All() iter.Seq2[Value, Value] {
 
 // Keys returns copies of the keys, in order.
 func (d *Dictionary) Keys() *Sequence {
-	d.settle()
 	t := d.typ.Key
-	keys := sequenceOfLength(t.InSequence(), d.Len())
-	for i := range keys.Len {
-		key := d.ranked(i).key
-		if !t.IsPrimitive() {
-			key = Clone(t, key)
+	keys := d.column(t, false)
+	if !immutable(t) {
+		for i := range keys.Len {
+			keys.Set(i, Clone(t, keys.Get(i)))
 		}
-		keys.Set(i, key)
 	}
 	return keys
 }
 
 // Values returns the values in key order, and shares them.
-func (d *Dictionary) Values() *Sequence {
+func (d *Dictionary) Values() *Sequence { return d.column(d.typ.Elem, true) }
+
+// column lists the keys or the values, whose type is t.
+func (d *Dictionary) column(t *types.Type, values bool) *Sequence {
 	d.settle()
-	values := sequenceOfLength(d.typ.Elem.InSequence(), d.Len())
-	for i := range values.Len {
-		values.Set(i, d.ranked(i).value)
+	s := sequenceOfLength(t.InSequence(), d.Len())
+	class := ClassOf(t)
+	for i := range s.Len {
+		e := d.ranked(i)
+		v := e.key
+		if values {
+			v = e.value
+		}
+		switch class {
+		case Word:
+			(*items[uint64](s))[i] = v.N
+		case Pair:
+			(*items[Value](s))[i] = v
+		default:
+			s.Set(i, v)
+		}
 	}
-	return values
+	return s
 }

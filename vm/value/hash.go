@@ -59,7 +59,7 @@ func (h hasher) addOutside(hash uint64, t *types.Type, v Value) (uint64, *types.
 		switch {
 		case held == nil:
 			return combine(hash, 0), nil, v, nil
-		case !held.Routable():
+		case !mayCompare(held):
 			return 0, nil, v, incomparable(held)
 		case h.forKey:
 			hash = combine(hash, held.Serial)
@@ -118,7 +118,7 @@ func (h hasher) object(t *types.Type, v Value) (uint64, error) {
 				return f.hash, nil
 			}
 			if steps-f.firstStep > worthRemembering {
-				known.add(f.object.P, f.hash)
+				known.add(f.object, f.hash)
 				steps = f.firstStep
 			}
 			inside := f.hash
@@ -138,10 +138,10 @@ func (h hasher) object(t *types.Type, v Value) (uint64, error) {
 			f.hash = combine(f.hash, inside)
 			continue
 		}
-		if path.landmark().object.P == v.P {
+		if path.landmark().object == v.P {
 			return 0, containsItself(t)
 		}
 		f = path.push()
-		*f = frame{enter(t, v), h.start(), steps}
+		f.cursor, f.hash, f.firstStep = enter(t, v), h.start(), steps
 	}
 }

@@ -36,10 +36,16 @@ type Parser struct {
 
 // eventCache is what makes a stream of events cheap to read.
 type eventCache struct {
-	recent   [4]*Record
+	recent   [4]recentType
 	records  map[string]*Record     // the one that is reused for each type
 	held     map[string]*types.Type // by their spelling in any(...)
 	interned [internSlots]string
+}
+
+type recentType struct {
+	name   string
+	record *Record
+	cyclic bool
 }
 
 // maxHeldNames bounds eventCache.held, since one type has endless spellings.
@@ -66,7 +72,7 @@ func (p *Parser) ParseEvent(line []byte) (*Record, error) {
 	p.start(unsafe.String(unsafe.SliceData(line), len(line)), true)
 	p.depth++
 	r := p.readEventName()
-	ok := r != nil && p.beginRoot(r.typ) && p.readFields(r)
+	ok := r != nil && p.readFields(r)
 	if ok && p.at < len(p.text) {
 		p.take(';')
 		ok = p.readEnd()
@@ -112,16 +118,14 @@ func (p *Parser) finish(ok bool) error {
 	return &Fault{Kind: ParseException, Message: p.field + p.problem}
 }
 
-// readEventName returns the record to reuse for the type that the text names, or nil.
+// readEventName does what beginRoot does, and returns the record to reuse for the type that the text names, or nil.
 func (p *Parser) readEventName() *Record {
 	c := p.cache
-	for _, r := range &c.recent {
-		if r == nil {
-			break
-		}
-		if name := r.typ.Name; len(p.text) > len(name) && p.text[len(name)] == '(' && p.text[:len(name)] == name {
-			p.at = len(name)
-			return r
+	for i := range c.recent {
+		known := &c.recent[i]
+		if n := len(known.name); n > 0 && len(p.text) > n && p.text[n] == '(' && p.text[:n] == known.name {
+			p.at, p.numbering = n, known.cyclic
+			return known.record
 		}
 	}
 	name := p.word()
@@ -142,9 +146,12 @@ func (p *Parser) readEventName() *Record {
 		r = NewRecord(t)
 		c.records[t.Name] = r
 	}
+	if !p.beginRoot(r.typ) {
+		return nil
+	}
 	p.at += len(name)
 	copy(c.recent[1:], c.recent[:])
-	c.recent[0] = r
+	c.recent[0] = recentType{r.typ.Name, r, p.numbering}
 	return r
 }
 
@@ -184,12 +191,12 @@ func (p *Parser) suggestion(err error) string {
 	return ""
 }
 
-func isBlank(c byte) bool { return c <= ' ' && (c == ' ' || c == '\t' || c == '\r' || c == '\n') }
+var blank = [256]bool{' ': true, '\t': true, '\r': true, '\n': true}
 
 // peek skips white space, and returns the next byte, or 0 at the end.
 func (p *Parser) peek() byte {
-	for ; p.at < len(p.text); p.at++ {
-		if c := p.text[p.at]; !isBlank(c) {
+	for ; uint(p.at) < uint(len(p.text)); p.at++ {
+		if c := p.text[p.at]; !blank[c] {
 			return c
 		}
 	}

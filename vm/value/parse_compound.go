@@ -208,7 +208,18 @@ func (p *Parser) readFields(r *Record) bool {
 		if i > 0 && !p.take(',') {
 			return p.expected(fmt.Sprintf(`"," and field %s of %s`, fields[i].Name, t))
 		}
-		if !p.read(fields[i].Type, r.Field(i)) {
+		var ok bool
+		switch field, to := fields[i].Type, r.Field(i); field.Kind { // saves a call for the commonest fields
+		case types.KindString:
+			ok = p.readString(to)
+		case types.KindFloat:
+			ok = p.readFloat(to)
+		case types.KindInteger:
+			ok = p.readInteger(to)
+		default:
+			ok = p.read(field, to)
+		}
+		if !ok {
 			return p.inField(t, i)
 		}
 	}

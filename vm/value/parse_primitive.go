@@ -24,7 +24,7 @@ func isDigit(c byte) bool { return c-'0' <= 9 }
 
 // scanDigits adds the digits from text[at] on to n, which may overflow, and returns where they end.
 func scanDigits(text string, at int, n uint64) (end int, _ uint64) {
-	for ; at < len(text) && isDigit(text[at]); at++ {
+	for ; uint(at) < uint(len(text)) && isDigit(text[at]); at++ {
 		n = n*10 + uint64(text[at]-'0')
 	}
 	return at, n
@@ -135,14 +135,15 @@ func (p *Parser) readString(to *Value) bool {
 		return p.expected("a string in double quotes")
 	}
 	rest, end := p.text[p.at:], 0
-	for end < len(rest) && plainInString[rest[end]] {
-		end++
+	var hash uint
+	for ; end < len(rest) && plainInString[rest[end]]; end++ {
+		hash = internHash(hash, rest[end])
 	}
 	if end == len(rest) || rest[end] != '"' {
 		return p.readUnusualString(to)
 	}
 	p.at += end + 1
-	*to = String(p.keep(rest[:end]))
+	*to = String(p.keepHashed(rest[:end], hash))
 	return true
 }
 
@@ -207,12 +208,18 @@ func unescape(s string) string {
 
 // keep returns a part of the text as a string that does not depend on the text.
 func (p *Parser) keep(s string) string {
+	var hash uint
+	for i := range min(len(s), maxInterned) {
+		hash = internHash(hash, s[i])
+	}
+	return p.keepHashed(s, hash)
+}
+
+func internHash(hash uint, next byte) uint { return hash*33 + uint(next) }
+
+func (p *Parser) keepHashed(s string, hash uint) string {
 	if p.cache == nil || len(s) > maxInterned {
 		return strings.Clone(s)
-	}
-	var hash uint
-	for i := range len(s) {
-		hash = hash*33 + uint(s[i])
 	}
 	kept := &p.cache.interned[hash%internSlots]
 	if *kept != s {

@@ -116,7 +116,7 @@ func (p *printer) begin(buf []byte, t *types.Type, v Value, inKey bool) []byte {
 		return appendParentheses(buf, wrappers)
 	}
 	f := p.path.push()
-	*f = printFrame{enter(t, v), wrappers, inKey}
+	f.cursor, f.wrappers, f.inKey = enter(t, v), wrappers, inKey
 	if t.Kind == types.KindException {
 		f.count = exceptionTrace
 	}
@@ -163,7 +163,7 @@ func appendClosing(buf []byte, c *cursor) []byte {
 	case types.KindDictionary:
 		return append(buf, '}')
 	case types.KindAction:
-		return append(append(buf, '.'), c.object.Action().Def.Name...)
+		return append(append(buf, '.'), (*Action)(c.object).Def.Name...)
 	}
 	return append(buf, ')')
 }

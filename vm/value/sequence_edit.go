@@ -14,6 +14,8 @@ const (
 	leastCapacity = 4
 	// keptCapacity is the most that an emptied sequence keeps for reuse.
 	keptCapacity = 1024
+	// shortQueue is the length up to which shifting is cheaper than giving up the first slot for good.
+	shortQueue = 16
 )
 
 // storage is the edits that depend on how elements are stored.
@@ -140,7 +142,7 @@ func (s *Sequence) Insert(i int, v Value) error {
 // Remove deletes element i, which must exist. The shorter side moves, so both ends take constant time.
 func (s *Sequence) Remove(i int) {
 	store := s.storage()
-	if i >= s.Len/2 {
+	if i >= s.Len/2 || s.Len <= shortQueue {
 		store.move(s, i, s, i+1, s.Len)
 		store.truncate(s, s.Len-1)
 		return

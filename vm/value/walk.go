@@ -9,10 +9,11 @@ import (
 
 // cursor steps through the parts of one object: a record's fields, a sequence's elements, a dictionary's
 // keys and values by turns in key order, or a bound action's receiver. Values can be deeper than Go's
-// stack, so whatever walks one keeps a stack of cursors instead of recursing.
+// stack, so whatever walks one keeps a stack of cursors instead of recursing. At four words,
+// a cursor is passed in registers.
 type cursor struct {
 	typ         *types.Type
-	object      Value
+	object      unsafe.Pointer
 	next, count int
 }
 
@@ -24,7 +25,7 @@ func isWrapper(t *types.Type) bool { return t.Kind == types.KindAny || t.Kind ==
 
 // enter starts on an object, or on an action that has a receiver.
 func enter(t *types.Type, v Value) cursor {
-	c := cursor{typ: t, object: Value{P: v.P}, count: len(t.Fields)}
+	c := cursor{typ: t, object: v.P, count: len(t.Fields)}
 	switch t.Kind {
 	case types.KindSequence:
 		c.count = v.Sequence().Len
@@ -48,31 +49,31 @@ func (c *cursor) step() (*types.Type, Value) {
 	c.next++
 	switch c.typ.Kind {
 	case types.KindSequence:
-		return c.typ.Elem, c.object.Sequence().Get(i)
+		return c.typ.Elem, (*Sequence)(c.object).Get(i)
 	case types.KindDictionary:
-		e := c.object.Dictionary().ranked(i / 2)
+		e := (*Dictionary)(c.object).ranked(i / 2)
 		if i%2 == 0 {
 			return c.typ.Key, e.key
 		}
 		return c.typ.Elem, e.value
 	case types.KindAction:
-		a := c.object.Action()
+		a := (*Action)(c.object)
 		return a.Def.Owner, a.Receiver
 	}
-	return c.typ.Fields[i].Type, *c.object.Record().Field(i)
+	return c.typ.Fields[i].Type, *(*Record)(c.object).Field(i)
 }
 
 // replace overwrites the part that step last returned, which must not be a key.
 func (c *cursor) replace(v Value) {
 	switch i := c.next - 1; c.typ.Kind {
 	case types.KindSequence:
-		c.object.Sequence().Set(i, v)
+		(*Sequence)(c.object).Set(i, v)
 	case types.KindDictionary:
-		c.object.Dictionary().ranked(i / 2).value = v
+		(*Dictionary)(c.object).ranked(i / 2).value = v
 	case types.KindAction:
-		c.object.Action().Receiver = v
+		(*Action)(c.object).Receiver = v
 	default:
-		*c.object.Record().Field(i) = v
+		*(*Record)(c.object).Field(i) = v
 	}
 }
 
