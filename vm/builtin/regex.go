@@ -154,10 +154,7 @@ func stringReplace(env Env, _ *types.Action, args []value.Value) (value.Value, e
 		start, length, _ := m.GroupRange(0)
 		out.add(string(text[copied:start]))
 		copied = start + length
-		for _, part := range parts {
-			out.add(part.literal)
-			out.add(string(m.group(part.group)))
-		}
+		out.addReplacement(parts, m)
 		return out.err == nil && strings.HasPrefix(pattern, everyMatchPrefix)
 	})
 	if err != nil {
@@ -165,6 +162,19 @@ func stringReplace(env Env, _ *types.Action, args []value.Value) (value.Value, e
 	}
 	out.add(string(text[copied:]))
 	return out.result()
+}
+
+func (b *boundedText) addReplacement(parts []replacementPart, m match) {
+	least := 0
+	for _, part := range parts {
+		least += len(part.literal) + len(m.group(part.group))
+	}
+	for i := 0; i < len(parts) && b.fits(least); i++ {
+		literal, group := parts[i].literal, m.group(parts[i].group)
+		b.add(literal)
+		b.add(string(group))
+		least -= len(literal) + len(group)
+	}
 }
 
 // replacementPart is some text followed by a group's capture.

@@ -47,11 +47,16 @@ type boundedText struct {
 	err     error
 }
 
-func (b *boundedText) add(text string) {
-	if b.builder.Len()+len(text) > value.MaxBytes {
+// fits reports whether there is room for size more bytes. If there is not, the result is an error.
+func (b *boundedText) fits(size int) bool {
+	if b.builder.Len()+size > value.MaxBytes {
 		b.err = value.TooLarge("string")
 	}
-	if b.err == nil {
+	return b.err == nil
+}
+
+func (b *boundedText) add(text string) {
+	if b.fits(len(text)) {
 		b.builder.WriteString(text)
 	}
 }
