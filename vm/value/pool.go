@@ -35,12 +35,20 @@ func (p *Pool) Put(r *Record) {
 	}
 }
 
-// Clone is CloneEvent.
+// Copy returns a deep copy.
+func (p *Pool) Copy(r *Record) *Record {
+	if !r.typ.Flat() {
+		return Clone(r.typ, r.Value()).Record()
+	}
+	c := p.Get(r.typ)
+	c.CopyFrom(r)
+	return c
+}
+
+// Clone is CloneEvent: a Copy of an event that has yet to prove routable.
 func (p *Pool) Clone(r *Record) (*Record, error) {
 	if !r.typ.Flat() {
 		return CloneEvent(r)
 	}
-	c := p.Get(r.typ)
-	c.CopyFrom(r)
-	return c, nil
+	return p.Copy(r), nil
 }

@@ -1,0 +1,484 @@
+package vm
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/weir-epl/weir/vm/bytecode"
+	"github.com/weir-epl/weir/vm/value"
+)
+
+const (
+	pointerSize    = 4 << (^uintptr(0) >> 63)
+	receiverOffset = bytecode.ReceiverSlot * bytecode.SlotSize
+)
+
+// wide is Instr.Wide, small enough to be inlined here.
+func wide(pc *bytecode.Instr) int32 { return int32(pc.B) | int32(pc.C)<<16 }
+
+// interpret runs until Halt. It makes no call but those at its end, which return pc and fp, so the two stay in
+// registers. A case that does not jump has met something rare, such as a bad index or an interrupt, and leaves
+// its instruction to slowOps.
+func (m *Machine) interpret(pc *bytecode.Instr, fp unsafe.Pointer) {
+	var callee *bytecode.Func
+	goto top
+step:
+	pc = next(pc)
+top:
+	switch pc.Op {
+	case bytecode.Halt:
+		return
+	case bytecode.MoveWord:
+		*integer(fp, pc.A) = *integer(fp, pc.B)
+		goto step
+	case bytecode.Move:
+		*slot(fp, pc.A) = *slot(fp, pc.B)
+		goto step
+	case bytecode.LoadInt:
+		*integer(fp, pc.A) = int64(wide(pc))
+		goto step
+	case bytecode.LoadHigh:
+		*integer(fp, pc.A) = int64(wide(pc)) << 32
+		goto step
+	case bytecode.LoadWord:
+		slot(fp, pc.A).N = function(fp).Consts[wide(pc)].N
+		goto step
+	case bytecode.LoadConst:
+		*slot(fp, pc.A) = function(fp).Consts[wide(pc)]
+		goto step
+	case bytecode.LoadEmpty:
+		*slot(fp, pc.A) = value.Value{}
+		goto step
+	case bytecode.LoadTime:
+		*float(fp, pc.A) = m.now
+		goto step
+
+	case bytecode.GetGlobalWord:
+		*integer(fp, pc.A) = *integer(m.globals, pc.B)
+		goto step
+	case bytecode.GetGlobal:
+		*slot(fp, pc.A) = *slot(m.globals, pc.B)
+		goto step
+	case bytecode.SetGlobalWord:
+		*integer(m.globals, pc.B) = *integer(fp, pc.A)
+		goto step
+	case bytecode.SetGlobal:
+		*slot(m.globals, pc.B) = *slot(fp, pc.A)
+		goto step
+	case bytecode.GetFieldWord:
+		*integer(fp, pc.A) = *integer(*pointer(fp, pc.B), pc.C)
+		goto step
+	case bytecode.GetField:
+		*slot(fp, pc.A) = *slot(*pointer(fp, pc.B), pc.C)
+		goto step
+	case bytecode.SetFieldWord:
+		*integer(*pointer(fp, pc.B), pc.C) = *integer(fp, pc.A)
+		goto step
+	case bytecode.SetField:
+		*slot(*pointer(fp, pc.B), pc.C) = *slot(fp, pc.A)
+		goto step
+
+	case bytecode.Add:
+		*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
+		goto step
+	case bytecode.AddImm:
+		*integer(fp, pc.A) = *integer(fp, pc.B) + int64(int16(pc.C))
+		goto step
+	case bytecode.Sub:
+		*integer(fp, pc.A) = *integer(fp, pc.B) - *integer(fp, pc.C)
+		goto step
+	case bytecode.Mul:
+		*integer(fp, pc.A) = *integer(fp, pc.B) * *integer(fp, pc.C)
+		goto step
+	case bytecode.MulImm:
+		*integer(fp, pc.A) = *integer(fp, pc.B) * int64(int16(pc.C))
+		goto step
+	case bytecode.And:
+		*integer(fp, pc.A) = *integer(fp, pc.B) & *integer(fp, pc.C)
+		goto step
+	case bytecode.Or:
+		*integer(fp, pc.A) = *integer(fp, pc.B) | *integer(fp, pc.C)
+		goto step
+	case bytecode.Xor:
+		*integer(fp, pc.A) = *integer(fp, pc.B) ^ *integer(fp, pc.C)
+		goto step
+	case bytecode.XorImm:
+		*integer(fp, pc.A) = *integer(fp, pc.B) ^ int64(int16(pc.C))
+		goto step
+	case bytecode.Div:
+		if divisor := *integer(fp, pc.C); divisor > 0 {
+			*integer(fp, pc.A) = *integer(fp, pc.B) / divisor
+			goto step
+		}
+	case bytecode.Rem:
+		if divisor := *integer(fp, pc.C); divisor > 0 {
+			*integer(fp, pc.A) = *integer(fp, pc.B) % divisor
+			goto step
+		}
+	case bytecode.Shl:
+		*integer(fp, pc.A) = *integer(fp, pc.B) << (*integer(fp, pc.C) & 63)
+		goto step
+	case bytecode.Shr:
+		*integer(fp, pc.A) = *integer(fp, pc.B) >> (*integer(fp, pc.C) & 63)
+		goto step
+
+	case bytecode.AddFloat:
+		*float(fp, pc.A) = *float(fp, pc.B) + *float(fp, pc.C)
+		goto step
+	case bytecode.SubFloat:
+		*float(fp, pc.A) = *float(fp, pc.B) - *float(fp, pc.C)
+		goto step
+	case bytecode.MulFloat:
+		*float(fp, pc.A) = *float(fp, pc.B) * *float(fp, pc.C)
+		goto step
+	case bytecode.DivFloat:
+		*float(fp, pc.A) = *float(fp, pc.B) / *float(fp, pc.C)
+		goto step
+	case bytecode.NegFloat:
+		*float(fp, pc.A) = -*float(fp, pc.B)
+		goto step
+	case bytecode.AbsFloat:
+		*integer(fp, pc.A) = *integer(fp, pc.B) & math.MaxInt64
+		goto step
+	case bytecode.SqrtFloat:
+		*float(fp, pc.A) = math.Sqrt(*float(fp, pc.B))
+		goto step
+	case bytecode.IntToFloat:
+		*float(fp, pc.A) = float64(*integer(fp, pc.B))
+		goto step
+
+	case bytecode.Jump:
+		if !m.interrupt.Load() {
+			pc = skip(pc, int(wide(pc)))
+			goto top
+		}
+	case bytecode.JumpEq:
+		if *integer(fp, pc.A) == *integer(fp, pc.B) {
+			goto jump
+		}
+		goto step
+	case bytecode.JumpNe:
+		if *integer(fp, pc.A) != *integer(fp, pc.B) {
+			goto jump
+		}
+		goto step
+	case bytecode.JumpLt:
+		if *integer(fp, pc.A) < *integer(fp, pc.B) {
+			goto jump
+		}
+		goto step
+	case bytecode.JumpLe:
+		if *integer(fp, pc.A) <= *integer(fp, pc.B) {
+			goto jump
+		}
+		goto step
+	case bytecode.JumpEqImm:
+		if *integer(fp, pc.A) == int64(int16(pc.B)) {
+			goto jump
+		}
+		goto step
+	case bytecode.JumpNeImm:
+		if *integer(fp, pc.A) != int64(int16(pc.B)) {
+			goto jump
+		}
+		goto step
+	case bytecode.JumpLtImm:
+		if *integer(fp, pc.A) < int64(int16(pc.B)) {
+			goto jump
+		}
+		goto step
+	case bytecode.JumpLeImm:
+		if *integer(fp, pc.A) <= int64(int16(pc.B)) {
+			goto jump
+		}
+		goto step
+	case bytecode.JumpGtImm:
+		if *integer(fp, pc.A) > int64(int16(pc.B)) {
+			goto jump
+		}
+		goto step
+	case bytecode.JumpGeImm:
+		if *integer(fp, pc.A) >= int64(int16(pc.B)) {
+			goto jump
+		}
+		goto step
+	case bytecode.JumpEqFloat:
+		if *float(fp, pc.A) == *float(fp, pc.B) {
+			goto jump
+		}
+		goto step
+	case bytecode.JumpNeFloat:
+		if *float(fp, pc.A) != *float(fp, pc.B) {
+			goto jump
+		}
+		goto step
+	case bytecode.JumpLtFloat:
+		if *float(fp, pc.A) < *float(fp, pc.B) {
+			goto jump
+		}
+		goto step
+	case bytecode.JumpLeFloat:
+		if *float(fp, pc.A) <= *float(fp, pc.B) {
+			goto jump
+		}
+		goto step
+	case bytecode.JumpNotLtFloat:
+		if *float(fp, pc.A) < *float(fp, pc.B) {
+			goto step
+		}
+		goto jump
+	case bytecode.JumpNotLeFloat:
+		if *float(fp, pc.A) <= *float(fp, pc.B) {
+			goto step
+		}
+		goto jump
+	case bytecode.JumpEmpty:
+		if slot(fp, pc.A).Empty() {
+			goto jump
+		}
+		goto step
+	case bytecode.JumpNil:
+		if *pointer(fp, pc.A) == nil {
+			goto jump
+		}
+		goto step
+
+	case bytecode.Size:
+		*integer(fp, pc.A) = int64(sequence(fp, pc.B).Len)
+		goto step
+	case bytecode.GetByte:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+			*integer(fp, pc.A) = int64(*(*uint8)(unsafe.Add(s.Data, i)))
+			goto step
+		}
+	case bytecode.GetWord:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+			*integer(fp, pc.A) = *(*int64)(unsafe.Add(s.Data, i*8))
+			goto step
+		}
+	case bytecode.GetRef:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+			*pointer(fp, pc.A) = *(*unsafe.Pointer)(unsafe.Add(s.Data, i*pointerSize))
+			goto step
+		}
+	case bytecode.GetPair:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+			*slot(fp, pc.A) = *(*value.Value)(unsafe.Add(s.Data, i*bytecode.SlotSize))
+			goto step
+		}
+	case bytecode.SetByte:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+			*(*uint8)(unsafe.Add(s.Data, i)) = uint8(*integer(fp, pc.A))
+			goto step
+		}
+	case bytecode.SetWord:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+			*(*int64)(unsafe.Add(s.Data, i*8)) = *integer(fp, pc.A)
+			goto step
+		}
+	case bytecode.SetRef:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+			*(*unsafe.Pointer)(unsafe.Add(s.Data, i*pointerSize)) = *pointer(fp, pc.A)
+			goto step
+		}
+	case bytecode.SetPair:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+			*(*value.Value)(unsafe.Add(s.Data, i*bytecode.SlotSize)) = *slot(fp, pc.A)
+			goto step
+		}
+	case bytecode.AppendByte:
+		if s := sequence(fp, pc.B); s.Len < s.Cap {
+			i := s.Len
+			*(*uint8)(unsafe.Add(s.Data, i)) = uint8(*integer(fp, pc.A))
+			s.Len++
+			goto step
+		}
+	case bytecode.AppendWord:
+		if s := sequence(fp, pc.B); s.Len < s.Cap {
+			i := s.Len
+			*(*int64)(unsafe.Add(s.Data, i*8)) = *integer(fp, pc.A)
+			s.Len++
+			goto step
+		}
+	case bytecode.AppendRef:
+		if s := sequence(fp, pc.B); s.Len < s.Cap {
+			i := s.Len
+			*(*unsafe.Pointer)(unsafe.Add(s.Data, i*pointerSize)) = *pointer(fp, pc.A)
+			s.Len++
+			goto step
+		}
+	case bytecode.AppendPair:
+		if s := sequence(fp, pc.B); s.Len < s.Cap {
+			i := s.Len
+			*(*value.Value)(unsafe.Add(s.Data, i*bytecode.SlotSize)) = *slot(fp, pc.A)
+			s.Len++
+			goto step
+		}
+	case bytecode.ForStart:
+		*slot(fp, pc.A) = value.Value{P: *pointer(fp, pc.B)}
+		goto step
+	case bytecode.ForByte:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.B); i < int64(s.Len) {
+			*integer(fp, pc.A) = int64(*(*uint8)(unsafe.Add(s.Data, i)))
+			*integer(fp, pc.B) = i + 1
+			goto jump
+		}
+		goto step
+	case bytecode.ForWord:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.B); i < int64(s.Len) {
+			*integer(fp, pc.A) = *(*int64)(unsafe.Add(s.Data, i*8))
+			*integer(fp, pc.B) = i + 1
+			goto jump
+		}
+		goto step
+	case bytecode.ForRef:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.B); i < int64(s.Len) {
+			*pointer(fp, pc.A) = *(*unsafe.Pointer)(unsafe.Add(s.Data, i*pointerSize))
+			*integer(fp, pc.B) = i + 1
+			goto jump
+		}
+		goto step
+	case bytecode.ForPair:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.B); i < int64(s.Len) {
+			*slot(fp, pc.A) = *(*value.Value)(unsafe.Add(s.Data, i*bytecode.SlotSize))
+			*integer(fp, pc.B) = i + 1
+			goto jump
+		}
+		goto step
+
+	case bytecode.Call:
+		callee = function(fp).Callees[pc.C]
+		goto call
+	case bytecode.CallValue:
+		if action := slot(fp, pc.B).Action(); action != nil && !m.interrupt.Load() {
+			if callee, _ = action.Def.Code.(*bytecode.Func); callee != nil {
+				*slot(fp, pc.A+receiverOffset) = action.Receiver
+				goto call
+			}
+		}
+	case bytecode.Return:
+		if !m.interrupt.Load() {
+			link := *slot(fp, 0)
+			pc, fp = (*bytecode.Instr)(link.P), unsafe.Add(fp, -int(link.N))
+			goto step
+		}
+	case bytecode.ReturnWord:
+		if !m.interrupt.Load() {
+			link := *slot(fp, 0)
+			*integer(fp, 0) = *integer(fp, pc.A)
+			pc, fp = (*bytecode.Instr)(link.P), unsafe.Add(fp, -int(link.N))
+			goto step
+		}
+	case bytecode.ReturnValue:
+		if !m.interrupt.Load() {
+			link := *slot(fp, 0)
+			*slot(fp, 0) = *slot(fp, pc.A)
+			pc, fp = (*bytecode.Instr)(link.P), unsafe.Add(fp, -int(link.N))
+			goto step
+		}
+
+	case bytecode.AddImmJumpLt:
+		*integer(fp, pc.A) = *integer(fp, pc.B) + int64(int16(pc.C))
+		pc = next(pc)
+		if *integer(fp, pc.A) < *integer(fp, pc.B) {
+			goto jump
+		}
+		goto step
+	case bytecode.AddImmJumpLe:
+		*integer(fp, pc.A) = *integer(fp, pc.B) + int64(int16(pc.C))
+		pc = next(pc)
+		if *integer(fp, pc.A) <= *integer(fp, pc.B) {
+			goto jump
+		}
+		goto step
+	case bytecode.AddJumpLt:
+		*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
+		pc = next(pc)
+		if *integer(fp, pc.A) < *integer(fp, pc.B) {
+			goto jump
+		}
+		goto step
+	case bytecode.AddJumpLe:
+		*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
+		pc = next(pc)
+		if *integer(fp, pc.A) <= *integer(fp, pc.B) {
+			goto jump
+		}
+		goto step
+	case bytecode.MulAdd:
+		*integer(fp, pc.A) = *integer(fp, pc.B) * *integer(fp, pc.C)
+		pc = next(pc)
+		*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
+		goto step
+	case bytecode.MulAddFloat:
+		*float(fp, pc.A) = *float(fp, pc.B) * *float(fp, pc.C)
+		pc = next(pc)
+		*float(fp, pc.A) = *float(fp, pc.B) + *float(fp, pc.C)
+		goto step
+	case bytecode.MulSubFloat:
+		*float(fp, pc.A) = *float(fp, pc.B) * *float(fp, pc.C)
+		pc = next(pc)
+		*float(fp, pc.A) = *float(fp, pc.B) - *float(fp, pc.C)
+		goto step
+	case bytecode.GetFieldAdd:
+		*integer(fp, pc.A) = *integer(*pointer(fp, pc.B), pc.C)
+		pc = next(pc)
+		*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
+		goto step
+	case bytecode.GetFieldAddFloat:
+		*integer(fp, pc.A) = *integer(*pointer(fp, pc.B), pc.C)
+		pc = next(pc)
+		*float(fp, pc.A) = *float(fp, pc.B) + *float(fp, pc.C)
+		goto step
+	case bytecode.AddSetGlobal:
+		*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
+		pc = next(pc)
+		*integer(m.globals, pc.B) = *integer(fp, pc.A)
+		goto step
+	case bytecode.AddImmSetGlobal:
+		*integer(fp, pc.A) = *integer(fp, pc.B) + int64(int16(pc.C))
+		pc = next(pc)
+		*integer(m.globals, pc.B) = *integer(fp, pc.A)
+		goto step
+	case bytecode.AddFloatSetGlobal:
+		*float(fp, pc.A) = *float(fp, pc.B) + *float(fp, pc.C)
+		pc = next(pc)
+		*integer(m.globals, pc.B) = *integer(fp, pc.A)
+		goto step
+	case bytecode.AddReturn:
+		*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
+		pc = next(pc)
+		if !m.interrupt.Load() {
+			link := *slot(fp, 0)
+			*integer(fp, 0) = *integer(fp, pc.A)
+			pc, fp = (*bytecode.Instr)(link.P), unsafe.Add(fp, -int(link.N))
+			goto step
+		}
+	case bytecode.AddImmCall:
+		*integer(fp, pc.A) = *integer(fp, pc.B) + int64(int16(pc.C))
+		pc = next(pc)
+		callee = function(fp).Callees[pc.C]
+		goto call
+	}
+	pc, fp = slowOps[pc.Op](m, pc, fp)
+	goto top
+
+jump:
+	if !m.interrupt.Load() {
+		pc = skip(pc, int(int16(pc.C)))
+		goto top
+	}
+	pc, fp = m.pollThen(pc, fp, skip(pc, int(int16(pc.C))))
+	goto top
+
+call:
+	if depth, base := slot(fp, bytecode.SlotSize).N, unsafe.Add(fp, pc.A); depth < MaxDepth &&
+		uintptr(base)+callee.FrameSize < m.limit && !m.interrupt.Load() {
+		*slot(base, 0) = value.Value{P: unsafe.Pointer(pc), N: uint64(pc.A)}
+		*slot(base, bytecode.SlotSize) = value.Value{P: unsafe.Pointer(callee), N: depth + 1}
+		pc, fp = unsafe.SliceData(callee.Code), base
+		goto top
+	}
+	pc, fp = m.callSlowly(pc, fp, callee)
+	goto top
+}
