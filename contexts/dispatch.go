@@ -1,0 +1,122 @@
+package contexts
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/weir-epl/weir/contexts/match"
+	"github.com/weir-epl/weir/lang/ast"
+	"github.com/weir-epl/weir/lang/types"
+	"github.com/weir-epl/weir/vm/value"
+)
+
+const phases = ast.Completed + 1
+
+// eventState is what a context keeps for one event type.
+type eventState struct {
+	typ       *types.Type
+	indexes   [phases]*match.Index[*attempt]
+	completes bool // its events must be kept for the completed phase
+}
+
+func (c *Context) eventState(t *types.Type) *eventState {
+	if e := c.events.get(t.Serial); e != nil {
+		return e
+	}
+	e := &eventState{typ: t, completes: c.Completes(t)}
+	c.events.add(t.Serial, e)
+	return e
+}
+
+// index returns the index of a type's templates, or with a nil type that of any().
+func (c *Context) index(t *types.Type, phase ast.Phase) *match.Index[*attempt] {
+	place, of := &c.anyEvent[phase], types.Any
+	if t != nil {
+		place, of = &c.eventState(t).indexes[phase], t
+	}
+	if *place == nil {
+		*place = match.NewIndex[*attempt](of)
+	}
+	return *place
+}
+
+// hit is a template that matched. By its turn the listener may have been quit, and its attempt reused.
+type hit struct {
+	attempt  *attempt
+	listener uint64
+	node     int
+}
+
+func (h hit) valid() bool { return h.attempt.listener == h.listener && h.attempt.state != nil }
+
+func (h hit) compare(other hit) int {
+	if h.listener != other.listener {
+		return cmp.Compare(h.listener, other.listener)
+	}
+	return cmp.Or(cmp.Compare(h.attempt.rank(), other.attempt.rank()), h.node-other.node)
+}
+
+func (c *Context) dispatch(state *eventState, event *value.Record) {
+	c.counts.Processed++
+	if !c.trigger(state, event, ast.Normal) {
+		c.trigger(state, event, ast.Unmatched)
+	}
+}
+
+// trigger gives an event to the templates of one phase that are active now, and reports whether any matched.
+func (c *Context) trigger(state *eventState, event *value.Record, phase ast.Phase) bool {
+	entries := c.entries[:0]
+	if index := state.indexes[phase]; index != nil {
+		entries = index.Match(event, entries)
+	}
+	if index := c.anyEvent[phase]; index != nil {
+		entries = index.Match(event, entries)
+	}
+	c.matching = state.typ
+	switch len(entries) {
+	case 0:
+	case 1:
+		if cap(c.entries) == 0 {
+			c.entries = entries
+		}
+		a := entries[0].Owner
+		c.advance(a, a.state.After(int(entries[0].Tag)), event)
+	default:
+		c.entries = entries
+		c.triggerInOrder(entries, event)
+	}
+	c.poll()
+	c.matching = nil
+	return len(entries) > 0
+}
+
+func (c *Context) triggerInOrder(entries []*match.Entry[*attempt], event *value.Record) {
+	hits, sorted := c.hits[:0], true
+	for i, e := range entries {
+		hits = append(hits, hit{e.Owner, e.Owner.listener, int(e.Tag)})
+		sorted = sorted && (i == 0 || hits[i-1].listener < hits[i].listener)
+	}
+	if c.hits = hits; !sorted {
+		slices.SortFunc(hits, hit.compare)
+	}
+	for i := 0; i < len(hits) && !c.stopped; {
+		h, n := hits[i], 1
+		for i+n < len(hits) && hits[i+n].attempt == h.attempt {
+			n++
+		}
+		switch {
+		case !h.valid():
+		case n == 1:
+			c.advance(h.attempt, h.attempt.state.After(h.node), event)
+		default:
+			c.nodes = c.nodes[:0]
+			for _, same := range hits[i : i+n] {
+				c.nodes = append(c.nodes, same.node)
+			}
+			c.advance(h.attempt, h.attempt.state.AfterAll(c.nodes), event)
+		}
+		i += n
+	}
+	clear(hits)
+	clear(entries)
+}

@@ -1,0 +1,187 @@
+package contexts
+
+import (
+	"github.com/weir-epl/weir/contexts/pattern"
+	"github.com/weir-epl/weir/lang/types"
+	"github.com/weir-epl/weir/vm"
+	"github.com/weir-epl/weir/vm/bytecode"
+	"github.com/weir-epl/weir/vm/value"
+)
+
+var errEndless = value.Throw(value.IllegalStateException,
+	"the operand of 'all' is true from the start, so the listener would fire for ever")
+
+// Listen implements the on statement.
+func (c *Context) Listen(l *bytecode.Listener, args []value.Value) (value.Value, error) {
+	s := c.statement(l)
+	switch {
+	case s.start.Endless:
+		return value.Value{}, errEndless
+	case s.start.Next == nil || c.running.phase != living:
+		return value.Value{}, nil
+	}
+	a := c.newAttempt(s, c.running, nil)
+	c.listenerCount++
+	c.counts.Listeners++
+	s.Created++
+	s.Alive++
+	a.listener, a.state = c.listenerCount, s.start.Next.State
+	handle := value.Handle(a, a.listener)
+	if s.values > 0 {
+		s.capture(a.values.Slice(s.values), args, handle)
+	}
+	if err := c.change(a, s.start, nil, args[l.Captures:]); err != nil {
+		c.Quit(types.KindListener, handle)
+		return value.Value{}, err
+	}
+	return handle, nil
+}
+
+func (s *statement) capture(values, args []value.Value, handle value.Value) {
+	l := s.Listener
+	for i, t := range l.Body.Inputs[1 : 1+l.Captures] {
+		values[i] = args[i].Clean(value.ClassOf(t))
+	}
+	if l.Handle >= 0 {
+		values[l.Handle] = handle
+	}
+	if s.savesOperands {
+		for i, t := range l.Operands {
+			v := args[l.Captures+i].Clean(value.ClassOf(t))
+			if !t.IsPrimitive() {
+				v = value.Clone(t, v)
+			}
+			values[l.Captures+i] = v
+		}
+	}
+}
+
+// advance takes an attempt through one step, caused by an event or, if that is nil, by time.
+func (c *Context) advance(a *attempt, step *step, event *value.Record) {
+	s, owner, turn := a.state.Owner, a.owner, hit{attempt: a, listener: a.listener}
+	if !step.Repeats && (step.Next != nil || step.Endless) {
+		err := errEndless
+		if !step.Endless {
+			err = c.change(a, step, event, s.savedOperands(a))
+		}
+		if err != nil {
+			c.fail(owner, s, err)
+			return
+		}
+	}
+	for i, matches := range step.Fires {
+		if !turn.valid() {
+			break
+		}
+		body := s.Listener.Body
+		c.bind(c.machine.Inputs(body)[1:], a, matches, event)
+		if step.Next == nil && i == len(step.Fires)-1 {
+			c.finish(a)
+		}
+		s.Fired++
+		if c.poll(); owner.phase != living || c.stopped {
+			return
+		}
+		c.run(owner, body)
+	}
+	if step.Next == nil && len(step.Fires) == 0 {
+		c.finish(a)
+	}
+	if owner.attempts == nil {
+		c.conclude(owner, nil)
+	}
+}
+
+// fail ends an instance whose listener could not go on.
+func (c *Context) fail(in *Instance, s *statement, err error) {
+	if e := vm.AsException(err, vm.Frame{Func: s.Listener.In, Line: s.Listener.Line}); e != nil {
+		err = e
+	}
+	c.conclude(in, err)
+}
+
+func (s *statement) savedOperands(a *attempt) []value.Value {
+	if !s.savesOperands {
+		return nil
+	}
+	return a.values.Slice(s.values)[s.Listener.Captures:]
+}
+
+// change makes a step's forks, and then moves the attempt itself on. A late operand can run any code, even
+// code that quits the listener, so every start is followed by a check.
+func (c *Context) change(a *attempt, step *step, event *value.Record, operands []value.Value) error {
+	s, turn := a.state.Owner, hit{attempt: a, listener: a.listener}
+	for _, to := range step.Forks {
+		if err := c.enter(c.fork(a, to), to, event, operands); err != nil || !turn.valid() {
+			return err
+		}
+	}
+	for _, n := range step.Next.Stop {
+		c.stopLeaf(a, &s.leaves[n])
+	}
+	a.state = step.Next.State
+	return c.enter(a, step.Next, event, operands)
+}
+
+// fork returns a copy of an attempt in a new state, with the leaves that carry over.
+func (c *Context) fork(a *attempt, to *change) *attempt {
+	s, first := a.state.Owner, a.first()
+	fork, family := c.newAttempt(s, a.owner, first), first.needExtra()
+	family.forks++
+	family.rank++
+	fork.needExtra().first, fork.extra.rank = first, family.rank
+	fork.listener, fork.state = a.listener, to.State
+	copy(fork.values.Slice(s.values), a.values.Slice(s.values))
+	for _, n := range to.Keep {
+		c.copyLeaf(fork, a, n)
+	}
+	return fork
+}
+
+// enter keeps the event where the attempt's new state needs it, and starts that state's new leaves.
+func (c *Context) enter(a *attempt, to *change, event *value.Record, operands []value.Value) error {
+	s, turn := to.State.Owner, hit{attempt: a, listener: a.listener}
+	for _, m := range to.Matches {
+		if l := &s.leaves[m.Node]; m.New && l.kept >= 0 {
+			a.values.Slice(s.values)[l.kept] = copyOf(event)
+		} else if m.New {
+			c.coassign(a, &l.Target, event)
+		}
+	}
+	for _, n := range to.Start {
+		var own []value.Value
+		if l := &s.leaves[n]; l.late {
+			var err error
+			if own, err = c.lateOperands(a, l, to.Matches, operands); err != nil || !turn.valid() {
+				return err
+			}
+		} else if len(l.Operands) > 0 {
+			own = operands[l.Operands[0].Index:][:len(l.Operands)]
+		}
+		if err := c.startLeaf(a, n, own); err != nil {
+			return err
+		}
+	}
+	if to.State.Ready != nil {
+		c.routed = append(c.routed, work{readyListener, turn})
+	}
+	return nil
+}
+
+func (c *Context) lateOperands(a *attempt, l *leaf, matches []pattern.Match, early []value.Value) ([]value.Value, error) {
+	defer func(outer *Instance) { c.running = outer }(c.running)
+	c.running = a.owner
+	own, turn := make([]value.Value, len(l.Operands)), hit{attempt: a, listener: a.listener}
+	for i, o := range l.Operands {
+		if o.Late == nil {
+			own[i] = early[o.Index]
+			continue
+		}
+		c.bind(c.machine.Inputs(o.Late)[1:], a, matches, nil)
+		var err error
+		if own[i], err = c.machine.Run(o.Late, a.owner.globals, c.now); err != nil || !turn.valid() {
+			return nil, err
+		}
+	}
+	return own, nil
+}

@@ -1,0 +1,221 @@
+// Package pattern gives event expressions their meaning.
+//
+// A listener is a set of attempts, each a status for every node of the expression. When the operand of an all
+// becomes true, the attempt forks: one carries the match upwards, and the other searches again. What an attempt
+// becomes depends only on its statuses and on which leaves matched, so each transition is worked out once and
+// then looked up. The package holds no events and no timers: a Step tells the context what to start and stop.
+package pattern
+
+import (
+	"slices"
+
+	"github.com/weir-epl/weir/lang/ir"
+	"github.com/weir-epl/weir/vm/bytecode"
+)
+
+// maxCached bounds the states and steps that an automaton remembers. Later ones are worked out each time.
+const maxCached = 4096
+
+// Automaton is the transitions of one on statement. It is for one goroutine at a time.
+type Automaton[T any] struct {
+	owner  T
+	nodes  []bytecode.Node
+	states map[string]*State[T]
+	cached int
+	// Start creates a listener. It never fires: what is true from the start becomes a Ready attempt.
+	Start *Step[T]
+}
+
+// State is the statuses of an attempt. It is shared, and does not change.
+type State[T any] struct {
+	Owner T // as given to New
+	// Waiting lists the templates and timers that are active.
+	Waiting []int
+	// Ready is set when the expression was true at creation. It is the step to take once the attempt has had
+	// its turn in the route queue.
+	Ready *Step[T]
+
+	automaton *Automaton[T]
+	status    []status
+	steps     []*Step[T]          // by the one node that matched; nil in a state that is not cached
+	combined  map[string]*Step[T] // by the nodes that one event matched together
+}
+
+// Step is what happens to an attempt.
+type Step[T any] struct {
+	Next  *Change[T]   // what it becomes; nil if it ends
+	Forks []*Change[T] // new attempts, which start as copies of it
+	Fires [][]Match    // the matches of each run of the body
+	// Repeats is set when the attempt stays exactly as it was.
+	Repeats bool
+	// Endless is set when an all would fire for ever, which is an error.
+	Endless bool
+}
+
+// Change leads from an attempt's state to a new one. Its lists are of templates and timers.
+type Change[T any] struct {
+	State             *State[T]
+	Keep, Stop, Start []int
+	Matches           []Match
+}
+
+// Match is a template that has matched and has a coassignment. Matches are listed from left to right.
+type Match struct {
+	Node int
+	New  bool // it matched in this step
+}
+
+// New returns the automaton of a pattern.
+func New[T any](nodes []bytecode.Node, owner T) *Automaton[T] {
+	a := &Automaton[T]{owner: owner, nodes: nodes, states: map[string]*State[T]{}}
+	none := make([]status, len(nodes))
+	e := evaluation{nodes: nodes, status: slices.Clone(none)}
+	e.activate(len(nodes) - 1)
+	a.Start = a.step(none, e.status)
+	for range a.Start.Fires {
+		ready := &State[T]{Owner: owner, Ready: &Step[T]{Fires: [][]Match{nil}}}
+		a.Start.add(&Change[T]{State: ready})
+	}
+	a.Start.Fires = nil
+	return a
+}
+
+func (s *Step[T]) add(c *Change[T]) {
+	if s.Next == nil {
+		s.Next = c
+	} else {
+		s.Forks = append(s.Forks, c)
+	}
+}
+
+// After returns the step for one template that matched or one timer that ran out.
+func (s *State[T]) After(node int) *Step[T] {
+	if node < len(s.steps) && s.steps[node] != nil {
+		return s.steps[node]
+	}
+	return s.learn(node)
+}
+
+func (s *State[T]) learn(node int) *Step[T] {
+	step := s.work([]int{node})
+	if s.steps != nil && s.automaton.hasRoom() {
+		s.steps[node] = step
+	}
+	return step
+}
+
+// AfterAll returns the step for several templates that one event matched.
+func (s *State[T]) AfterAll(nodes []int) *Step[T] {
+	key := make([]byte, 0, 32)
+	for _, n := range nodes {
+		key = append(key, byte(n), byte(n>>8))
+	}
+	step := s.combined[string(key)]
+	if step == nil {
+		if step = s.work(nodes); s.steps != nil && s.automaton.hasRoom() {
+			if s.combined == nil {
+				s.combined = map[string]*Step[T]{}
+			}
+			s.combined[string(key)] = step
+		}
+	}
+	return step
+}
+
+func (a *Automaton[T]) hasRoom() bool {
+	if a.cached >= maxCached {
+		return false
+	}
+	a.cached++
+	return true
+}
+
+func (s *State[T]) work(nodes []int) *Step[T] {
+	a, marked := s.automaton, slices.Clone(s.status)
+	for _, n := range nodes {
+		marked[n] = passed
+		if a.nodes[n].Op == ir.Within {
+			marked[n] = dead
+		}
+	}
+	step := a.step(s.status, marked)
+	if next := step.Next; next != nil {
+		step.Repeats = next.State == s && len(next.Start)+len(step.Forks) == 0 && !step.Endless
+	}
+	return step
+}
+
+// step evaluates an attempt, and each that forks from it.
+func (a *Automaton[T]) step(before, marked []status) *Step[T] {
+	step, root := &Step[T]{}, len(a.nodes)-1
+	var survivors []*Change[T]
+	for queue := [][]status{marked}; len(queue) > 0 && !step.Endless; queue = queue[1:] {
+		e := evaluation{nodes: a.nodes, status: queue[0]}
+		switch t := e.value(root); {
+		case t.holds:
+			step.Fires = append(step.Fires, a.matches(before, e.status))
+		case !t.final:
+			survivors = append(survivors, a.change(before, e.status))
+		}
+		queue, step.Endless = append(queue, e.forks...), e.endless
+	}
+	// The last to fork is the one that searches again, and has the most in common with the original.
+	if last := len(survivors) - 1; last >= 0 {
+		step.Next, step.Forks = survivors[last], survivors[:last]
+	}
+	return step
+}
+
+func (a *Automaton[T]) matches(before, after []status) (list []Match) {
+	for n := range a.nodes {
+		if after[n] == passed && a.nodes[n].Target.Kind != bytecode.NoTarget {
+			list = append(list, Match{Node: n, New: before[n] != passed})
+		}
+	}
+	return list
+}
+
+// IsLeaf reports whether a node has a template or a timer of its own.
+func IsLeaf(n *bytecode.Node) bool { return n.Op <= ir.Within }
+
+func (a *Automaton[T]) change(before, after []status) *Change[T] {
+	c := &Change[T]{Matches: a.matches(before, after)}
+	for n := range a.nodes {
+		if node := &a.nodes[n]; IsLeaf(node) {
+			// A template that starts again with the same operands can stay in the index.
+			same := after[n] == waiting || after[n] == started && node.Op == ir.Match && !HasLateOperand(node)
+			if before[n] == waiting && same {
+				c.Keep = append(c.Keep, n)
+			} else {
+				if before[n] == waiting {
+					c.Stop = append(c.Stop, n)
+				}
+				if after[n] == started {
+					c.Start = append(c.Start, n)
+				}
+			}
+		}
+		if after[n] == started {
+			after[n] = waiting
+		}
+	}
+	c.State = a.state(after)
+	return c
+}
+
+func (a *Automaton[T]) state(statuses []status) *State[T] {
+	key := string(statuses)
+	s := a.states[key]
+	if s == nil {
+		s = &State[T]{Owner: a.owner, automaton: a, status: statuses}
+		for n := range a.nodes {
+			if IsLeaf(&a.nodes[n]) && statuses[n] == waiting {
+				s.Waiting = append(s.Waiting, n)
+			}
+		}
+		if a.hasRoom() {
+			s.steps, a.states[key] = make([]*Step[T], len(a.nodes)), s
+		}
+	}
+	return s
+}

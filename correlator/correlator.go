@@ -1,0 +1,138 @@
+// Package correlator runs EPL. It is the API that the weir command uses, and that other Go programs can embed.
+//
+// By default a Correlator is deterministic: each call handles its input in all contexts, on the caller's
+// goroutine, before it returns. With Config.Parallel, calls queue their input and contexts run on several
+// threads. Either way all methods are safe for concurrent use, but none may be called from a callback.
+package correlator
+
+import (
+	"errors"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// ErrClosed is returned by calls that are made, or are still waiting, once Close has been called.
+var ErrClosed = errors.New("the correlator is closed")
+
+// The default capacities of the queues, in entries. A sender waits when one is full.
+const (
+	DefaultInputQueueSize = 20_000
+	OutputQueueSize       = 10_000
+)
+
+// Config sets up a correlator. The zero value is deterministic and silent, with an external clock at 0.
+type Config struct {
+	// Parallel runs contexts at the same time, on Workers threads. The default is one for each core.
+	Parallel bool
+	Workers  int
+	// InputQueueSize is the capacity of each parallel context's queue.
+	InputQueueSize int
+
+	// RealClock follows the system's time, with a tick every TickInterval (by default 100 ms). Otherwise the
+	// clock starts at StartTime, and only AdvanceTime and SetTime move it.
+	RealClock    bool
+	TickInterval time.Duration
+	StartTime    float64
+	// Zone is the time zone of at(...). The default is the system's.
+	Zone *time.Location
+	// Seed decides every result of rand().
+	Seed uint64
+
+	// Print receives the lines of print statements, and Log those of log statements and the correlator's own.
+	// No two callbacks of a correlator, those of Subscribe included, run at the same time.
+	Print func(line string)
+	Log   func(LogEntry)
+	// LogLevel is the least severe level that is logged. The zero value logs everything.
+	LogLevel Level
+
+	// Unoptimised compiles without optimisations, and VerifyBytecode checks all that is compiled. Both are for tests.
+	Unoptimised, VerifyBytecode bool
+}
+
+// Correlator holds loaded code, contexts, channels and a clock.
+type Correlator struct {
+	config    Config
+	scheduler scheduler
+	serial    *serial // the scheduler again, if it is the deterministic one
+	main      *place
+
+	catalog  catalog
+	channels channels
+	clock    clock
+	places   places
+	profile  profile
+	output   sync.Mutex // keeps callbacks apart
+
+	lastContext, lastInstance, lastUnique atomic.Int64
+	counters                              sync.Map // of *atomic.Int64, by name
+	totals                                totals
+
+	closing    sync.Once
+	closed     chan struct{}
+	stopped    atomic.Bool
+	background sync.WaitGroup
+}
+
+// New starts a correlator. Close it when done.
+func New(config Config) *Correlator {
+	if config.Workers <= 0 {
+		config.Workers = runtime.NumCPU()
+	}
+	if config.InputQueueSize <= 0 {
+		config.InputQueueSize = DefaultInputQueueSize
+	}
+	if config.TickInterval <= 0 {
+		config.TickInterval = 100 * time.Millisecond
+	}
+	if config.Zone == nil {
+		config.Zone = time.Local
+	}
+	if config.RealClock {
+		config.StartTime = seconds(time.Now())
+	}
+	c := &Correlator{config: config, closed: make(chan struct{})}
+	c.clock.set(config.StartTime)
+	if config.Parallel {
+		c.scheduler = newParallel(c)
+	} else {
+		c.serial = newSerial()
+		c.scheduler = c.serial
+	}
+	c.main = c.newPlace("main", true)
+	c.main.retain()
+	if config.RealClock {
+		c.background.Go(c.followSystemTime)
+	}
+	return c
+}
+
+// Settle waits until no context has anything left to do. A deterministic correlator has settled whenever a
+// call returns. A parallel one may never do so while others keep sending to it.
+func (c *Correlator) Settle() error {
+	c.scheduler.settle()
+	return c.errIfClosed()
+}
+
+// Close stops the correlator at once, even in the middle of an action, and returns when no more callbacks will
+// be made. Queued work is discarded, and neither ondie nor onunload runs; call Settle first to finish it.
+func (c *Correlator) Close() {
+	c.closing.Do(func() {
+		c.stopped.Store(true)
+		close(c.closed)
+		for _, r := range c.scheduler.busyRunners() {
+			r.machine.Interrupt()
+		}
+	})
+	c.scheduler.settle()
+	c.StopProfile()
+	c.background.Wait()
+}
+
+func (c *Correlator) errIfClosed() error {
+	if c.stopped.Load() {
+		return ErrClosed
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package correlator
+
+import (
+	"fmt"
+
+	"github.com/weir-epl/weir/contexts"
+	"github.com/weir-epl/weir/lang/ir"
+	"github.com/weir-epl/weir/lang/types"
+	"github.com/weir-epl/weir/vm"
+)
+
+// Level is the severity of a log entry.
+type Level = ir.Level
+
+// The levels, from least to most severe.
+const (
+	Trace = ir.Trace
+	Debug = ir.Debug
+	Info  = ir.Info
+	Warn  = ir.Warn
+	Error = ir.Error
+	Fatal = ir.Fatal
+	Crit  = ir.Crit
+	Off   = ir.Off
+)
+
+// LogEntry is one line of the log.
+type LogEntry struct {
+	Level Level
+	// Monitor and Instance say who ran the log statement. Monitor is empty in the correlator's own entries.
+	Monitor  string
+	Instance int64
+	Text     string
+}
+
+// Message returns the line as Apama writes it after the time, level and thread.
+func (e LogEntry) Message() string {
+	if e.Monitor == "" {
+		return e.Text
+	}
+	return fmt.Sprintf("%s [%d] %s", e.Monitor, e.Instance, e.Text)
+}
+
+func (c *Correlator) logs(level Level) bool { return c.config.Log != nil && level >= c.config.LogLevel }
+
+// log writes entries of one level with nothing in between.
+func (c *Correlator) log(entries ...LogEntry) {
+	if !c.logs(entries[0].Level) {
+		return
+	}
+	c.output.Lock()
+	defer c.output.Unlock()
+	for _, e := range entries {
+		c.config.Log(e)
+	}
+}
+
+func (c *Correlator) logf(level Level, format string, args ...any) {
+	if c.logs(level) {
+		c.log(LogEntry{Level: level, Text: fmt.Sprintf(format, args...)})
+	}
+}
+
+func (p *place) Logs(level Level) bool { return p.c.logs(level) }
+
+func (p *place) WriteLog(level Level, from *contexts.Instance, text string) {
+	p.c.log(LogEntry{level, from.Monitor.Name(), from.ID, text})
+}
+
+func (p *place) Print(text string) {
+	if c := p.c; c.config.Print != nil {
+		c.output.Lock()
+		defer c.output.Unlock()
+		c.config.Print(text)
+	}
+}
+
+func (p *place) Uncaught(in *contexts.Instance, e *vm.Exception) {
+	p.c.totals.uncaught.Add(1)
+	monitor, trace := in.Monitor.Name(), e.Trace()
+	headline := fmt.Sprintf("Error in monitor %s: %s", monitor, e)
+	if len(trace) > 0 {
+		at := trace[0]
+		where := "of monitor " + monitor
+		if t := p.c.catalog.lookup(at.Owner); t != nil && t.Kind == types.KindEvent {
+			where = fmt.Sprintf("in action %s in event %s", at.Action, at.Owner)
+		}
+		headline = fmt.Sprintf("Error on line %d %s: %s - %s", at.Line, where, e, at.File)
+	}
+	entries := []LogEntry{
+		{Level: Error, Text: headline},
+		{Level: Error, Text: fmt.Sprintf("%s [%d] Stack dump:", monitor, in.ID)},
+	}
+	for _, at := range trace {
+		entries = append(entries, LogEntry{Level: Error, Text: fmt.Sprintf("\t%s.%s() %s:%d", at.Owner, at.Action, at.File, at.Line)})
+	}
+	p.c.log(entries...)
+}

@@ -1,0 +1,210 @@
+package correlator
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/weir-epl/weir/contexts"
+	"github.com/weir-epl/weir/profiler"
+)
+
+const (
+	// timeSlice is how long a context keeps a worker slot that others are waiting for.
+	timeSlice = 10 * time.Millisecond
+	// stride is how many entries a context handles between updates of its queue's length.
+	stride = 64
+)
+
+// parallel is the scheduler that runs contexts at the same time. A context with work has a goroutine, which
+// runs only while it holds one of the worker slots. An idle context has none, and costs nothing.
+type parallel struct {
+	c        *Correlator
+	slots    chan struct{}
+	runQueue atomic.Int64 // contexts that wait for a slot
+
+	mu      sync.Mutex
+	busy    map[*place]int // goroutines; the last of one spell can overlap the first of the next
+	idle    sync.Cond
+	slicing bool
+	warned  bool // of a deadlock avoided, since the correlator was last idle
+}
+
+func newParallel(c *Correlator) *parallel {
+	s := &parallel{c: c, slots: make(chan struct{}, c.config.Workers), busy: map[*place]int{}}
+	s.idle.L = &s.mu
+	return s
+}
+
+func (s *parallel) newRunner() *runner          { return newRunner() }
+func (s *parallel) input(fn func() error) error { return fn() }
+
+func (s *parallel) settle() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for len(s.busy) > 0 {
+		s.idle.Wait()
+	}
+}
+
+func (s *parallel) busyRunners() []*runner {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	runners := make([]*runner, 0, len(s.busy))
+	for p := range s.busy {
+		runners = append(runners, p.runner)
+	}
+	return runners
+}
+
+func (s *parallel) post(from, to *place, wait bool, entries ...entry) error {
+	if wait {
+		if room := to.queue.full(s.c.config.InputQueueSize); room != nil && !s.awaitRoom(from, to, room) {
+			return contexts.ErrStopped
+		}
+	}
+	if to.queue.push(entries...) {
+		s.mu.Lock()
+		s.busy[to]++
+		s.mu.Unlock()
+		go s.work(to)
+	}
+	return nil
+}
+
+// awaitRoom waits for room in a full queue, unless that could never come. It is false if the correlator closed.
+func (s *parallel) awaitRoom(from, to *place, room <-chan struct{}) bool {
+	wait := func() {
+		select {
+		case <-room:
+		case <-s.c.closed:
+		}
+	}
+	switch {
+	case from == nil:
+		wait()
+	case s.mayWait(from, to):
+		s.block(from, func() {
+			wait()
+			s.mu.Lock()
+			from.waitingOn = nil
+			s.mu.Unlock()
+		})
+	}
+	return !s.c.stopped.Load()
+}
+
+// mayWait records that one context waits for another, unless that would close a cycle. Then the queue must grow.
+func (s *parallel) mayWait(from, to *place) bool {
+	s.mu.Lock()
+	p := to
+	for p != nil && p != from {
+		p = p.waitingOn
+	}
+	warn := p != nil && !s.warned
+	if p == nil {
+		from.waitingOn = to
+	} else {
+		s.warned = true
+	}
+	s.mu.Unlock()
+	if warn {
+		s.c.logf(Warn, "Context %s would deadlock waiting for room in the input queue of %s, so that queue grows past its %d entries",
+			from, to, s.c.config.InputQueueSize)
+	}
+	return p == nil
+}
+
+func (p *place) String() string { return fmt.Sprintf("%q (%d)", p.ref.Name, p.ref.ID) }
+
+// work is the goroutine of a context that has entries.
+func (s *parallel) work(p *place) {
+	r := p.runner
+	r.begin()
+	s.acquire(p)
+	var batch []entry
+	for {
+		if batch = p.queue.take(batch[:0]); len(batch) == 0 {
+			break
+		}
+		s.handle(p, batch)
+		p.setAlarm()
+	}
+	r.machine.Rest()
+	s.release()
+	r.end()
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.busy[p]--; s.busy[p] == 0 {
+		delete(s.busy, p)
+	}
+	if len(s.busy) == 0 {
+		s.warned = false
+		s.idle.Broadcast()
+	}
+}
+
+func (s *parallel) handle(p *place, batch []entry) {
+	for len(batch) > 0 {
+		part := batch[:min(stride, len(batch))]
+		for i := range part {
+			if !s.c.stopped.Load() {
+				p.handle(&part[i])
+			}
+		}
+		clear(part)
+		p.queue.done(len(part), s.c.config.InputQueueSize)
+		batch = batch[len(part):]
+	}
+}
+
+func (s *parallel) block(p *place, wait func()) {
+	s.release()
+	p.runner.park(profiler.Blocked, wait)
+	s.acquire(p)
+}
+
+func (s *parallel) acquire(p *place) {
+	select {
+	case s.slots <- struct{}{}:
+	default:
+		s.runQueue.Add(1)
+		s.mu.Lock()
+		if !s.slicing {
+			s.slicing = true
+			go s.slice()
+		}
+		s.mu.Unlock()
+		p.runner.park(profiler.Runnable, func() { s.slots <- struct{}{} })
+		s.runQueue.Add(-1)
+	}
+	p.runner.overdue.Store(false)
+}
+
+func (s *parallel) release() { <-s.slots }
+
+// slice ends the turns of running contexts, for as long as others wait.
+func (s *parallel) slice() {
+	for {
+		time.Sleep(timeSlice)
+		s.mu.Lock()
+		if s.slicing = s.runQueue.Load() > 0; !s.slicing {
+			s.mu.Unlock()
+			return
+		}
+		for p := range s.busy {
+			p.runner.overdue.Store(true)
+			p.runner.machine.Interrupt()
+		}
+		s.mu.Unlock()
+	}
+}
+
+func (s *parallel) share(p *place) {
+	if p.runner.overdue.Load() {
+		s.release()
+		s.acquire(p)
+	}
+}

@@ -1,0 +1,74 @@
+package correlator
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// queue hands batches from any number of senders to one consumer. Pushing never waits: a sender first waits for
+// room if it can afford to, so the capacity is soft.
+type queue[T any] struct {
+	mu    sync.Mutex
+	items []T
+	awake bool          // the consumer is at work, and will take again
+	room  chan struct{} // closed when there is room; nil while nobody waits
+	size  atomic.Int64  // the items, and those in the consumer's hands
+}
+
+func (q *queue[T]) length() int { return int(q.size.Load()) }
+
+// push adds items and reports whether the consumer must be woken.
+func (q *queue[T]) push(items ...T) (wake bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.items = append(q.items, items...)
+	q.size.Add(int64(len(items)))
+	wake, q.awake = !q.awake, true
+	return wake
+}
+
+// take returns all that waits, in exchange for an empty slice. If that is nothing, the consumer is now asleep.
+func (q *queue[T]) take(spare []T) []T {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	batch := q.items
+	if q.awake = len(batch) > 0; q.awake {
+		q.items = spare
+	} else if cap(batch) > idleCapacity {
+		q.items = nil
+	}
+	return batch
+}
+
+// idleCapacity is the most that a sleeping queue keeps allocated.
+const idleCapacity = 1024
+
+// done reports that the consumer has finished with n items. Senders are let go only when the queue is half
+// empty, so that they and the consumer both work in long stretches.
+func (q *queue[T]) done(n, capacity int) {
+	if q.size.Add(-int64(n)) > int64(capacity/2) {
+		return
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.room != nil {
+		close(q.room)
+		q.room = nil
+	}
+}
+
+// full returns nil if there is room, and otherwise a channel to wait on.
+func (q *queue[T]) full(capacity int) <-chan struct{} {
+	if q.length() < capacity {
+		return nil
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.length() < capacity {
+		return nil
+	}
+	if q.room == nil {
+		q.room = make(chan struct{})
+	}
+	return q.room
+}

@@ -1,0 +1,109 @@
+package correlator
+
+import (
+	"github.com/weir-epl/weir/profiler"
+	"github.com/weir-epl/weir/vm/value"
+)
+
+// scheduler decides when contexts run.
+type scheduler interface {
+	newRunner() *runner
+	// input calls fn, which posts work from outside.
+	input(fn func() error) error
+	// post queues entries for a context. from is the context that sends them, or nil. With wait, it first waits
+	// for room if the scheduler's queues push back.
+	post(from, to *place, wait bool, entries ...entry) error
+	// block makes a context wait for something outside.
+	block(p *place, wait func())
+	// share gives other contexts a turn, if they have waited long for one.
+	share(p *place)
+	settle()
+	busyRunners() []*runner
+}
+
+// maxInTransit is how many entries can wait between the contexts of a deterministic correlator.
+const maxInTransit = 10_000_000
+
+var errTooManyInTransit = value.Throw(value.MemoryAllocationException,
+	"more than 10,000,000 events are waiting between contexts")
+
+// serial is the deterministic scheduler. All contexts share one runner and one queue, which is emptied after
+// each input.
+type serial struct {
+	*runner
+	waiting, spare []posted
+	inHand         int // what is left of the batch being handled
+
+	recent   audience // of the latest input
+	received int64
+}
+
+type posted struct {
+	to *place
+	entry
+}
+
+func newSerial() *serial { return &serial{runner: newRunner()} }
+
+func (s *serial) newRunner() *runner     { return s.runner }
+func (s *serial) busyRunners() []*runner { return []*runner{s.runner} }
+func (s *serial) share(*place)           {}
+
+func (s *serial) block(_ *place, wait func()) { s.park(profiler.Blocked, wait) }
+
+func (s *serial) input(fn func() error) error {
+	s.begin()
+	defer s.end()
+	err := fn()
+	s.drain()
+	return err
+}
+
+func (s *serial) settle() {
+	s.begin()
+	defer s.end()
+	s.machine.Rest()
+}
+
+func (s *serial) post(_, to *place, wait bool, entries ...entry) error {
+	if wait && len(s.waiting)+s.inHand >= maxInTransit {
+		return errTooManyInTransit
+	}
+	for _, e := range entries {
+		s.waiting = append(s.waiting, posted{to, e})
+	}
+	to.queue.size.Add(int64(len(entries)))
+	return nil
+}
+
+// offer lends an event to each context in turn, and then handles all that follows from it.
+func (s *serial) offer(to []*place, event *value.Record, now float64) {
+	for _, p := range to {
+		p.resume(now)
+		p.state.Process(event)
+		p.setAlarm()
+	}
+	if len(s.waiting) > 0 {
+		s.drain()
+	}
+}
+
+func (s *serial) drain() {
+	for len(s.waiting) > 0 {
+		batch := s.waiting
+		s.waiting = s.spare
+		for i := range batch {
+			p := batch[i].to
+			s.inHand = len(batch) - i - 1
+			p.queue.size.Add(-1)
+			if !p.c.stopped.Load() {
+				p.handle(&batch[i].entry)
+				p.setAlarm()
+			}
+			batch[i] = posted{}
+		}
+		if s.spare = nil; cap(batch) <= idleCapacity {
+			s.spare = batch[:0]
+		}
+	}
+}
