@@ -54,7 +54,7 @@ func (p *parser) findFaultyBraces(missing, surplus int) (gaps []int) {
 			for missing > 0 && t.startsLine && len(open) > 1 && t.indent < indentOf(1) && t.indent <= indentOf(2) {
 				closeInnermost(i)
 			}
-			if len(open) == 0 || surplus > 0 && t.startsLine && t.indent > indentOf(1) {
+			if len(open) == 0 || surplus > 0 && t.indent > indentOf(1) && !p.opensLiteral(open[len(open)-1]) {
 				p.tokens[i].kind = tStrayBrace
 				surplus--
 			} else {
@@ -71,7 +71,7 @@ func (p *parser) findFaultyBraces(missing, surplus int) (gaps []int) {
 
 func (p *parser) reportUnclosed(opener token) {
 	p.file.Incomplete = true
-	if !p.textLost {
+	if !p.textLost() {
 		p.report(opener.Span, "this '{' is not closed", "add the matching '}'")
 	}
 	if p.unclosed++; p.unclosed > MaxErrors {
@@ -91,8 +91,8 @@ func (p *parser) opensLiteral(i int) bool {
 // dedent returns the index of the token that ends the indented lines after the one at head, or else limit.
 func (p *parser) dedent(head, limit int) int {
 	indent := p.tokens[head].indent
-	if first := p.tokens[head+1]; !first.startsLine || first.indent <= indent {
-		return limit
+	if first := p.tokens[head+1]; first.indent <= indent && (first.startsLine || indent == 0) {
+		return limit // the layout says nothing
 	}
 	for i := head + 1; i < limit; i++ {
 		if t := p.tokens[i]; t.startsLine && t.indent <= indent {
@@ -118,7 +118,7 @@ func (p *parser) insertClosers(gaps []int) {
 // strayCloser returns the index of the "}" of a body whose "{" was left out before the next token, or 0.
 func (p *parser) strayCloser() int {
 	indent := p.tokens[p.next-1].indent
-	for i := p.next; p.tokens[p.next].startsLine; i++ {
+	for i := p.next; ; i++ {
 		switch t := p.tokens[i]; {
 		case t.kind == tStrayBrace:
 			return i
@@ -128,5 +128,4 @@ func (p *parser) strayCloser() int {
 			i = int(t.closer)
 		}
 	}
-	return 0
 }

@@ -1,9 +1,6 @@
 package parser
 
-import (
-	"github.com/weir-epl/weir/lang/ast"
-	"github.com/weir-epl/weir/lang/diag"
-)
+import "github.com/weir-epl/weir/lang/ast"
 
 func (p *parser) fileItem() {
 	file := p.file
@@ -25,7 +22,7 @@ func (p *parser) fileItem() {
 		}
 	case tAtSign, kEvent, kMonitor, kPersistent, kAggregate:
 		for _, d := range p.declaration(nil) {
-			if keywordOf(d) == "" {
+			if _, name := definition(d); name == nil {
 				p.reportLoss(first.Span, "only an event can be annotated outside a monitor or event", "")
 			} else {
 				file.Decls = append(file.Decls, d)
@@ -176,32 +173,30 @@ func (p *parser) ownMembers(owner string, parsed membersRule) []ast.Decl {
 	members := asMembers(parsed)
 	kept := members[:0]
 	for _, m := range members {
-		inner := keywordOf(m)
+		inner, name := definition(m)
 		if inner == "" || owner == "monitor" && inner != "monitor" {
 			kept = append(kept, m)
 			continue
 		}
 		p.file.Incomplete = true
 		if p.unclosed == 0 {
-			start := m.Where().Start
-			p.report(diag.Span{Start: start, End: start + diag.Pos(len(inner))},
-				"this "+inner+" cannot be defined inside the "+owner, "move it to the top level of the file")
+			p.report(name.Span, inner+" "+quote(name.Name)+" cannot be defined inside this "+owner, "move it to the top level of the file")
 		}
 	}
 	return kept
 }
 
-// keywordOf returns the word for a declaration that can stand at the top of a file, and "" for any other.
-func keywordOf(d ast.Decl) string {
-	switch d.(type) {
+// definition returns the keyword and name of an event, monitor or aggregate, and nothing for other declarations.
+func definition(d ast.Decl) (keyword string, name *ast.Ident) {
+	switch d := d.(type) {
 	case *ast.EventDecl:
-		return "event"
+		return "event", d.Name
 	case *ast.MonitorDecl:
-		return "monitor"
+		return "monitor", d.Name
 	case *ast.AggregateDecl:
-		return "aggregate"
+		return "aggregate", d.Name
 	}
-	return ""
+	return "", nil
 }
 
 func params(parsed []param) []*ast.Param {

@@ -2,6 +2,7 @@ package parser
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/weir-epl/weir/lang/diag"
@@ -40,6 +41,14 @@ func (p *parser) reportLoss(at diag.Span, message, hint string) {
 	p.report(at, message, hint)
 }
 
+// reportBreak records an error after which the lexer cannot tell what is code.
+func (p *parser) reportBreak(at diag.Span, message, hint string) {
+	p.brokenLines = append(p.brokenLines, p.file.Source.Line(at.Start))
+	p.reportLoss(at, message, hint)
+}
+
+func (p *parser) textLost() bool { return len(p.brokenLines) > 0 }
+
 func (p *parser) stopAtErrorLimit() {
 	switch r := recover().(type) {
 	case nil:
@@ -60,7 +69,7 @@ func (p *parser) unexpected(wanted string) failure {
 	t := p.tokens[p.next]
 	text := p.spelling(t)
 	switch {
-	case t.kind == tIllegal, t.kind == tRBrace && text == "", t.kind == tEOF && p.textLost:
+	case t.kind == tIllegal, t.kind == tRBrace && text == "", t.kind == tEOF && p.textLost():
 		return failure{}
 	case t.kind == tForeign, t.kind == tIncrement, t.kind == tCompound:
 		if text == "?" {
@@ -96,7 +105,7 @@ func (f failure) withHint(hint string) failure {
 
 // tolerate reports a failure without abandoning anything.
 func (p *parser) tolerate(f failure) {
-	if f.message != "" {
+	if _, broken := slices.BinarySearch(p.brokenLines, p.file.Source.Line(f.span.Start)); f.message != "" && !broken {
 		p.report(f.span, f.message, f.hint)
 	}
 }

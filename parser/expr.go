@@ -187,6 +187,8 @@ func (p *parser) keywordPrimary() ast.Expr {
 	switch k := first.kind; {
 	case k == kMonitor && second == tDot:
 		return p.ident(p.take())
+	case second == tLParen && p.spelling(first) == "any":
+		return p.anyConstructor()
 	case k == kSimpleType && (second == tDot || second == tLParen), (k == kGenericType || k == kAction) && second == tLt:
 		t := p.typ()
 		if p.peek() != tDot && p.peek() != tLParen {
@@ -210,10 +212,25 @@ func (p *parser) keywordPrimary() ast.Expr {
 	case k == kFrom:
 		return p.query()
 	}
-	if p.tokens[p.next-1].kind == tSemicolon || p.tokens[p.next-1].kind == tLBrace || p.tokens[p.next-1].kind == tRBrace {
+	if before := p.tokens[p.next-1].kind; before == tSemicolon || before == tLBrace || before == tRBrace {
 		panic(p.unexpected("a statement"))
 	}
 	panic(p.expected("an expression"))
+}
+
+// anyConstructor parses "any()" or "any(T, value)", whose first argument is a type.
+func (p *parser) anyConstructor() ast.Expr {
+	start := p.here()
+	call := &ast.Call{Fn: p.typ()}
+	p.list(tRParen, "',' or ')'", func() {
+		if len(call.Args) == 0 {
+			call.Args = append(call.Args, p.typ())
+		} else {
+			call.Args = append(call.Args, p.expr())
+		}
+	})
+	call.Span = p.since(start)
+	return call
 }
 
 // atNextStatement reports whether the next line is a whole statement such as "break;".

@@ -76,7 +76,7 @@ func (p *parser) blameFirstWord(f failure, start int, in place) (failure, string
 	}
 	word := p.spelling(first)
 	blamed := failure{span: first.Span, message: quote(word) + " is not a keyword", hint: foreignWordHint(word)}
-	if blamed.hint != "" && (second.kind.isWord() || second.kind == tLBrace || p.next > start && p.peek() != tSemicolon && second.kind == tLParen) {
+	if blamed.hint != "" && (second.kind.isWord() || second.kind == tLBrace || word == "foreach") {
 		return blamed, ""
 	}
 	// A call or an assignment that went wrong further on is no sign of a misspelling.

@@ -65,8 +65,7 @@ func (p *parser) scanToken(i int) (kind, int) {
 		if n := strings.Index(p.text[i+2:], "*/"); n >= 0 {
 			return skipped, i + n + len("/**/")
 		}
-		p.textLost = true
-		p.reportLoss(span(i, i+2), "comment is not closed", "end it with '*/'")
+		p.reportBreak(span(i, i+2), "comment is not closed", "end it with '*/'")
 		return tIllegal, len(p.text)
 	}
 	if k, end := p.scanOperator(i); end > i {
@@ -170,8 +169,7 @@ func (p *parser) scanUnusual(i int) (kind, int) {
 	case r == utf8.RuneError && size == 1:
 		p.reportLoss(span(i, i+1), fmt.Sprintf("byte 0x%02X is not valid UTF-8", p.text[i]), saveAsUTF8)
 	case r == 0:
-		p.reportLoss(span(i, i+1), "file holds a NUL character", saveAsUTF8)
-		p.textLost = true
+		p.reportBreak(span(i, i+1), "file holds a NUL character", saveAsUTF8)
 		return tIllegal, len(p.text) // binary data, or UTF-16 with no byte-order mark
 	default:
 		p.reportLoss(span(i, i+size), fmt.Sprintf("unexpected character %#U", r), "")

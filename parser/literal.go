@@ -116,8 +116,7 @@ func (p *parser) scanString(start int, closers string) (kind, int) {
 			p.report(span(i, i+1), fmt.Sprintf("string holds byte 0x%02X, which is not valid UTF-8", p.text[i]), saveAsUTF8)
 		}
 	}
-	p.textLost = true
-	p.reportLoss(openerSpan, "string is not closed", `end it with '"' on the same line; write \n for a line break`)
+	p.reportBreak(openerSpan, "string is not closed", `end it with '"' on the same line; write \n for a line break`)
 	return tIllegal, p.lineEnd(start)
 }
 

@@ -76,8 +76,9 @@ type parser struct {
 	file   *ast.File
 	text   string
 	errors diag.List
-	// textLost is set when an unclosed string or comment may have swallowed braces.
-	textLost bool
+	// brokenLines lists, in order, the lines on which an unclosed string or comment starts. What else looks wrong
+	// on them, or with the file's braces, follows from that.
+	brokenLines []int
 	// unclosed counts the "}" tokens that had to be made up.
 	unclosed int
 

@@ -16,7 +16,7 @@ func (p *parser) body(in place, item func()) {
 	closer := int(opener.closer)
 	if opener.kind != tLBrace {
 		f := p.expected("'{'").withHint(p.nearWord("returns", "then"))
-		if closer = p.strayCloser(); closer == 0 {
+		if closer = p.strayCloser(); closer == 0 || !opener.startsLine && !p.atStatement() {
 			panic(f)
 		}
 		p.tolerate(f)
@@ -41,7 +41,7 @@ func (p *parser) items(end int, in place, item func()) {
 			}
 		case tStrayBrace:
 			p.next++
-			if !p.textLost {
+			if !p.textLost() {
 				p.reportLoss(t.Span, "this '}' closes nothing", "remove it, or add the matching '{'")
 			}
 		default:
@@ -131,7 +131,7 @@ func (p *parser) skipItem(start, end int, holds place, overLimit bool) {
 		case t.kind == tSemicolon:
 			p.next = i + 1
 			return
-		case i > start && t.startsLine && (t.kind.startsStatement() && t.kind != kFrom && holds != inMembers || t.kind.startsDeclaration()):
+		case i > start && !overLimit && opensItem(t, holds):
 			p.next = i
 			return
 		default:
@@ -139,6 +139,11 @@ func (p *parser) skipItem(start, end int, holds place, overLimit bool) {
 		}
 	}
 	p.next = end
+}
+
+// opensItem reports whether t is more likely to start an item than to continue a failed one.
+func opensItem(t token, holds place) bool {
+	return t.startsLine && (t.kind.startsDeclaration() || t.kind.startsStatement() && t.kind != kFrom && holds != inMembers)
 }
 
 // holdsStatements reports whether the "{" at index i is plainly that of a block.

@@ -34,7 +34,7 @@ func (p *parser) atBareBody() bool {
 // looseBlock parses the body of a loop or listener, which needs no braces.
 func (p *parser) looseBlock() *ast.Block {
 	first := p.tokens[p.next]
-	if first.kind == tLBrace || p.strayCloser() != 0 {
+	if first.kind == tLBrace || first.startsLine && p.strayCloser() != 0 {
 		return p.block()
 	}
 	if p.accept(tSemicolon) {
