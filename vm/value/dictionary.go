@@ -20,7 +20,7 @@ import (
 type Dictionary struct {
 	typ     *types.Type
 	entries []entry
-	index   []slot  // nil when small; otherwise a power of two long, and at most half full
+	index   []slot  // nil when small; otherwise see indexLength
 	ledger  *ledger // nil when small
 }
 
@@ -93,8 +93,8 @@ func (d *Dictionary) Put(key, v Value) error {
 		_, p, _ = d.locate(key) // it was valid above
 	case n == maxEntries:
 		return TooLarge("dictionary")
-	case 2*n >= len(d.index):
-		d.resizeIndex(2 * len(d.index))
+	case indexLength(n+1) > len(d.index):
+		d.resizeIndex(indexLength(n + 1))
 		p = d.vacancy(p.hash)
 	}
 	*d.slotAt(p.at) = slot{p.hash, d.store(e)}

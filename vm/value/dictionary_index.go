@@ -152,9 +152,17 @@ func (d *Dictionary) vacate(gap uint32) {
 	*d.slotAt(gap) = slot{}
 }
 
+// indexLength returns the power of two that n entries need. An index that fits in the processor's cache is
+// at most a quarter full, since collisions are then its main cost. A larger one is at most half full.
+func indexLength(n int) int {
+	const cached = 1 << 15
+	rounded := 1 << bits.Len(uint(n-1))
+	return max(min(4*rounded, cached), 2*rounded)
+}
+
 // buildIndex makes a small dictionary large.
 func (d *Dictionary) buildIndex() {
-	d.index, d.ledger = make([]slot, 4*maxSmall), &ledger{}
+	d.index, d.ledger = make([]slot, indexLength(maxSmall+1)), &ledger{}
 	for i := range d.entries {
 		_, p, _ := d.locate(d.entries[i].key) // stored keys are valid
 		*d.slotAt(p.at) = slot{p.hash, uint32(i)}
@@ -226,5 +234,5 @@ func (d *Dictionary) compact() {
 		order[i] = uint32(i)
 	}
 	d.entries, *l = entries, ledger{order: order, merged: len(order)}
-	d.resizeIndex(2 << bits.Len(uint(len(entries))))
+	d.resizeIndex(indexLength(len(entries)))
 }

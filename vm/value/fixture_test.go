@@ -141,9 +141,10 @@ func (g generator) someValue(t *types.Type) Value {
 		*v.Record().Field(i) = g.someValue(f.Type)
 	}
 	for range pick(g, 0, 1, 1, 2, 2, 3, 12) {
-		if t.Kind == types.KindSequence {
+		switch t.Kind {
+		case types.KindSequence:
 			require.NoError(g.tb, v.Sequence().Append(g.someValue(t.Elem)))
-		} else if t.Kind == types.KindDictionary {
+		case types.KindDictionary:
 			require.NoError(g.tb, v.Dictionary().Put(g.someValue(t.Key), g.someValue(t.Elem)))
 		}
 	}
