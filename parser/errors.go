@@ -128,6 +128,9 @@ func (p *parser) expectCloser(opener token, k kind, wanted string) {
 	if p.accept(k) {
 		return
 	}
+	if k == tRBrace && p.spelling(p.tokens[opener.closer]) == "" {
+		panic(failure{}) // pairBraces has reported it
+	}
 	f := p.expected(wanted)
 	switch p.peek() {
 	case tSemicolon, tLBrace, tRBrace, tRParen, tRBracket, tEOF:
