@@ -4,10 +4,15 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/weir-epl/weir/contexts"
 )
 
 // DefaultChannel is the channel of input that names none. Every public context receives it.
 const DefaultChannel = ""
+
+// InputChannel lets a subscriber see all input. With a dot and a channel's name after it, it shows that channel's.
+const InputChannel = contexts.InputChannel
 
 // channels records who hears what. Its lists are replaced and never changed in place, so senders keep them
 // without a lock until version moves on.
@@ -30,6 +35,7 @@ type audience struct {
 	version   uint64
 	contexts  []*place
 	receivers []*Subscription
+	watchers  []*Subscription // of input on the channel
 }
 
 // find brings a sender's audience up to date for a channel. The main context joins a channel at the start, so
@@ -43,10 +49,13 @@ func (ch *channels) find(a *audience, channel string) {
 func (ch *channels) lookUp(a *audience, channel string) {
 	ch.mu.RLock()
 	defer ch.mu.RUnlock()
-	*a = audience{channel, ch.version.Load(), ch.contexts[channel], a.receivers[:0]}
+	*a = audience{channel, ch.version.Load(), ch.contexts[channel], a.receivers[:0], a.watchers[:0]}
 	for _, r := range ch.receivers {
 		if r.channels == nil || r.channels[channel] {
 			a.receivers = append(a.receivers, r)
+		}
+		if r.watches && (r.channels[InputChannel] || r.channels[InputChannel+"."+channel]) {
+			a.watchers = append(a.watchers, r)
 		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/weir-epl/weir/contexts"
 	"github.com/weir-epl/weir/contexts/timer"
 	"github.com/weir-epl/weir/vm/value"
 )
@@ -83,19 +82,17 @@ func (c *Correlator) tick(to float64, jump bool) error {
 		defer clear(k.due)
 		tick := entry{time: to}
 		if jump {
-			due, tick = c.livePlaces(), entry{control: func(state *contexts.Context) { state.Jump(to) }}
+			due, tick = c.livePlaces(), entry{control: func(p *place) { p.state.Jump(to) }}
 		}
+		c.journal.tick(to, jump, len(due) > 0)
 		slices.SortFunc(due, byID)
 		for _, p := range due {
-			c.postNow(p, tick)
+			c.scheduler.post(p, tick)
 		}
 		k.set(math.Abs(to))
 		return nil
 	})
 }
-
-// postNow queues an entry from outside without waiting for room, which cannot fail.
-func (c *Correlator) postNow(to *place, e entry) { _ = c.scheduler.post(nil, to, false, e) }
 
 // setAlarm makes sure that the context gets a tick when its first timer is due. An alarm that has become too
 // early is left, as it costs only one needless tick.
@@ -110,7 +107,7 @@ func (p *place) moveAlarm(due float64) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if now := p.c.Now(); due <= now && p.state.Now() < now { // it was busy when the tick went out
-		p.c.postNow(p, entry{time: now})
+		p.c.scheduler.post(p, entry{time: now})
 		return
 	}
 	k.alarms.Remove(&p.alarm, &k.lane)

@@ -6,11 +6,15 @@
 package correlator
 
 import (
+	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/weir-epl/weir/vm/plugin"
 )
 
 // ErrClosed is returned by calls that are made, or are still waiting, once Close has been called.
@@ -29,6 +33,8 @@ type Config struct {
 	Workers  int
 	// InputQueueSize is the capacity of each parallel context's queue.
 	InputQueueSize int
+	// SlowAfter is how long a Receiver can hold senders back before it counts as slow. The default is a second.
+	SlowAfter time.Duration
 
 	// RealClock follows the system's time, with a tick every TickInterval (by default 100 ms). Otherwise the
 	// clock starts at StartTime, and only AdvanceTime and SetTime move it.
@@ -47,6 +53,14 @@ type Config struct {
 	// LogLevel is the least severe level that is logged. The zero value logs everything.
 	LogLevel Level
 
+	// Plugins can be imported by programs, beside those of the standard library.
+	Plugins []*plugin.Plugin
+	// Services are what plug-ins can ask for by name. Package stdlib lists those that the library uses.
+	Services map[string]any
+
+	// Journal, if set, is told of every input, so that Replay can repeat the run. It rules out Parallel.
+	Journal Journal
+
 	// Unoptimised compiles without optimisations, and VerifyBytecode checks all that is compiled. Both are for tests.
 	Unoptimised, VerifyBytecode bool
 }
@@ -54,6 +68,9 @@ type Config struct {
 // Correlator holds loaded code, contexts, channels and a clock.
 type Correlator struct {
 	config    Config
+	started   time.Time
+	logLevel  atomic.Uint32
+	journal   journal
 	scheduler scheduler
 	serial    *serial // the scheduler again, if it is the deterministic one
 	main      *place
@@ -63,11 +80,13 @@ type Correlator struct {
 	clock    clock
 	places   places
 	profile  profile
-	output   sync.Mutex // keeps callbacks apart
+	plugins  plugins
+	output   sync.Mutex   // keeps callbacks apart
+	intake   sync.RWMutex // read-held by parallel senders, so that Replace can hold them off
 
-	lastContext, lastInstance, lastUnique atomic.Int64
-	counters                              sync.Map // of *atomic.Int64, by name
-	totals                                totals
+	lastContext, lastInstance, lastUnique, lastReceiver atomic.Int64
+	counters                                            sync.Map // of *atomic.Int64, by name
+	totals                                              totals
 
 	closing    sync.Once
 	closed     chan struct{}
@@ -86,13 +105,21 @@ func New(config Config) *Correlator {
 	if config.TickInterval <= 0 {
 		config.TickInterval = 100 * time.Millisecond
 	}
+	if config.SlowAfter <= 0 {
+		config.SlowAfter = time.Second
+	}
+	if config.Journal != nil {
+		config.Parallel = false
+	}
 	if config.Zone == nil {
 		config.Zone = time.Local
 	}
 	if config.RealClock {
 		config.StartTime = seconds(time.Now())
 	}
-	c := &Correlator{config: config, closed: make(chan struct{})}
+	c := &Correlator{config: config, started: time.Now(), closed: make(chan struct{})}
+	c.SetLogLevel(config.LogLevel)
+	c.journal.to = config.Journal
 	c.clock.set(config.StartTime)
 	if config.Parallel {
 		c.scheduler = newParallel(c)
@@ -115,6 +142,46 @@ func (c *Correlator) Settle() error {
 	return c.errIfClosed()
 }
 
+// maxFlushRounds ends a Flush of contexts that never stop sending to each other.
+const maxFlushRounds = 100
+
+// Flush waits until the work that is queued now, and what it causes in other contexts, has been done, and each
+// Receiver has finished with the output. Unlike Settle, it returns while new input keeps coming.
+func (c *Correlator) Flush(ctx context.Context) error {
+	if err := c.input(func() error { return c.flushContexts(ctx) }); err != nil {
+		return err
+	}
+	for _, r := range c.receivers() {
+		if err := r.flush(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// flushContexts sends a marker through every queue, until a round in which no context has sent to another.
+func (c *Correlator) flushContexts(ctx context.Context) error {
+	var mu sync.Mutex
+	seen := map[*place]int64{}
+	for range maxFlushRounds {
+		var quiet atomic.Bool
+		quiet.Store(true)
+		round := c.livePlaces()
+		err := c.scheduler.await(ctx, round, func(p *place) {
+			mu.Lock()
+			defer mu.Unlock()
+			if before, ok := seen[p]; !ok || before != p.posted {
+				seen[p] = p.posted
+				quiet.Store(false)
+			}
+		})
+		if err != nil || quiet.Load() && slices.Equal(round, c.livePlaces()) {
+			return err
+		}
+	}
+	return nil
+}
+
 // Close stops the correlator at once, even in the middle of an action, and returns when no more callbacks will
 // be made. Queued work is discarded, and neither ondie nor onunload runs; call Settle first to finish it.
 func (c *Correlator) Close() {
@@ -135,4 +202,16 @@ func (c *Correlator) errIfClosed() error {
 		return ErrClosed
 	}
 	return nil
+}
+
+// wait waits for a signal, unless the caller gives up or the correlator closes.
+func (c *Correlator) wait(ctx context.Context, signal <-chan struct{}) error {
+	select {
+	case <-signal:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-c.closed:
+		return ErrClosed
+	}
 }

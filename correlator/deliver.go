@@ -14,6 +14,7 @@ const channelNamed, channelName, channelContext = 0, 1, 2
 var errEmptyContext = value.Throw(value.DefaultContextException, "cannot send to an empty context")
 
 func (p *place) Deliver(s *bytecode.Sender, event *value.Record, to value.Value) error {
+	p.effect()
 	event.Stamp(event.Time(), false)
 	switch {
 	case s.Verb == ir.Enqueue:
@@ -42,7 +43,13 @@ func (p *place) Deliver(s *bytecode.Sender, event *value.Record, to value.Value)
 	if to.Context() == nil {
 		return errEmptyContext
 	}
-	return p.c.scheduler.post(p, placeOf(to.Context()), true, entry{time: p.c.Now(), event: event})
+	return p.sendToEach([]*place{placeOf(to.Context())}, event, true)
+}
+
+func (p *place) post(to *place, e entry) {
+	p.posted++
+	e.time = p.c.Now()
+	p.c.scheduler.post(to, e)
 }
 
 func (p *place) sendToChannel(channel string, event *value.Record, emitted bool) error {
@@ -51,7 +58,7 @@ func (p *place) sendToChannel(channel string, event *value.Record, emitted bool)
 	if emitted {
 		targets = nil
 	}
-	if err := p.publish(Output{Channel: channel, Event: Event{event}, Heard: len(targets) > 0}); err != nil {
+	if err := p.c.publish(p, p.recent.receivers, Output{Channel: channel, Event: Event{event}, Heard: len(targets) > 0}); err != nil {
 		return err
 	}
 	return p.sendToEach(targets, event, true)
@@ -64,25 +71,29 @@ func (p *place) sendToEach(targets []*place, event *value.Record, wait bool) err
 		pool.Put(event)
 	}
 	for i, to := range targets {
-		e := entry{time: p.c.Now(), event: event}
+		if wait {
+			if err := p.c.scheduler.admit(p, to); err != nil {
+				return err
+			}
+		}
+		e := entry{event: event}
 		if i < len(targets)-1 {
 			e.event = pool.Copy(event)
 		}
-		if err := p.c.scheduler.post(p, to, wait, e); err != nil {
-			return err
-		}
+		p.post(to, e)
 	}
 	return nil
 }
 
 func (p *place) DeliverText(channel, text string) error {
+	p.effect()
 	p.c.channels.find(&p.recent, channel)
-	return p.publish(Output{Channel: channel, Text: text})
+	return p.c.publish(p, p.recent.receivers, Output{Channel: channel, Text: text})
 }
 
 func (p *place) DeliverSpawn(s *contexts.Spawn, to *value.Context) error {
 	// The instance already counts as alive, so it must arrive even if waiting fails.
-	err := p.c.scheduler.post(p, placeOf(to), true)
-	p.c.postNow(placeOf(to), entry{time: p.c.Now(), spawn: s})
+	err := p.c.scheduler.admit(p, placeOf(to))
+	p.post(placeOf(to), entry{spawn: s})
 	return err
 }

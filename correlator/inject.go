@@ -1,26 +1,16 @@
 package correlator
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/weir-epl/weir/contexts"
-	"github.com/weir-epl/weir/lang/ast"
-	"github.com/weir-epl/weir/lang/check"
-	"github.com/weir-epl/weir/lang/diag"
 	"github.com/weir-epl/weir/lang/types"
-	"github.com/weir-epl/weir/parser"
 	"github.com/weir-epl/weir/vm/bytecode"
-	"github.com/weir-epl/weir/vm/compile"
 )
-
-// Source is the content of one EPL file. Its name appears in errors, stack traces and profiles.
-type Source struct {
-	Name string
-	Data []byte
-}
 
 // Inject compiles the sources and starts their monitors, in the given order unless one needs a later one. If
 // any has an error, nothing is loaded, and the error is a diag.List of them all. It returns when every onload
@@ -32,132 +22,104 @@ func (c *Correlator) Inject(sources ...Source) error {
 	if err != nil {
 		return err
 	}
-	for _, unit := range units {
-		monitors := c.catalog.add(unit)
-		for _, t := range unit.Types {
-			c.logf(Info, "Added type %s", t.Name)
-		}
-		for _, m := range monitors {
-			c.logf(Info, "Added monitor %s", m.Name())
-		}
-		err := c.await([]*place{c.main}, func(main *contexts.Context) {
-			for _, m := range monitors {
-				main.Load(m)
+	return c.input(func() error {
+		c.journal.record(&Input{Kind: InputInject, Sources: sources})
+		c.sweep()
+		for _, unit := range units {
+			if err := c.start(nil, c.define(unit)); err != nil {
+				return err
 			}
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// await runs fn in each context, behind what is already in its queue, and waits until all have.
-func (c *Correlator) await(in []*place, fn func(*contexts.Context)) error {
-	done := make(chan struct{}, len(in))
-	err := c.input(func() error {
-		for _, p := range in {
-			c.postNow(p, entry{time: c.Now(), control: func(state *contexts.Context) {
-				fn(state)
-				done <- struct{}{}
-			}})
 		}
 		return nil
 	})
-	for range in {
-		select {
-		case <-done:
-		case <-c.closed:
-			return ErrClosed
+}
+
+// define adds a unit's definitions to the catalog, and returns its monitors.
+func (c *Correlator) define(unit *bytecode.Unit) []*contexts.Monitor {
+	monitors := c.catalog.add(unit)
+	// Apama lists them last first, and its users' tests compare these lines.
+	for _, t := range slices.Backward(unit.Types) {
+		c.logf(Info, "Added type %s", t.Name)
+	}
+	for _, m := range slices.Backward(monitors) {
+		c.logf(Info, "Added monitor %s", m.Name())
+	}
+	return monitors
+}
+
+// start ends the main context's instances of some monitors and loads others, with no input in between.
+func (c *Correlator) start(old, monitors []*contexts.Monitor) error {
+	return c.scheduler.await(context.Background(), []*place{c.main}, func(main *place) {
+		for _, m := range old {
+			main.state.Delete(m)
+		}
+		for _, m := range monitors {
+			main.state.Load(m)
+		}
+	})
+}
+
+// Replace is like Inject, but first deletes the loaded monitors that the sources define again. Input is held
+// back meanwhile, so each event meets either the old monitors or the new. An event type can change too, if all
+// that uses it is replaced with it.
+func (c *Correlator) Replace(sources ...Source) error {
+	c.catalog.changing.Lock()
+	defer c.catalog.changing.Unlock()
+	units, replaced, err := c.compileReplacement(sources)
+	if err != nil {
+		return err
+	}
+	c.intake.Lock()
+	defer c.intake.Unlock()
+	return c.input(func() error {
+		c.journal.record(&Input{Kind: InputReplace, Sources: sources})
+		if err := c.flushContexts(context.Background()); err != nil {
+			return err
+		}
+		old := c.catalog.monitorsAmong(replaced)
+		if err := c.endMonitors(without(c.livePlaces(), c.main), old); err != nil {
+			return err
+		}
+		var monitors []*contexts.Monitor
+		for _, unit := range units {
+			monitors = append(monitors, c.define(unit)...)
+		}
+		if err := c.start(old, monitors); err != nil {
+			return err
+		}
+		c.sweep()
+		return c.flushContexts(context.Background())
+	})
+}
+
+// compileReplacement keeps the loaded event types if it can, as other code may use them.
+func (c *Correlator) compileReplacement(sources []Source) (units []*bytecode.Unit, replaced []*types.Type, err error) {
+	files, err := parse(sources)
+	if err != nil {
+		return nil, nil, err
+	}
+	var redefined []*types.Type
+	for _, name := range slices.Sorted(maps.Keys(files.declared)) {
+		if t := c.catalog.lookup(name); t != nil && t.Kind == types.KindMonitor {
+			replaced = append(replaced, t)
+		} else if t != nil {
+			redefined = append(redefined, t)
 		}
 	}
-	return err
-}
-
-// Check reports what Inject would find wrong with the sources, and loads nothing.
-func (c *Correlator) Check(sources ...Source) error {
-	_, err := c.compile(sources)
-	return err
-}
-
-// Disassemble is like Check, but also lists the bytecode.
-func (c *Correlator) Disassemble(sources ...Source) (string, error) {
-	units, err := c.compile(sources)
-	listings := make([]string, len(units))
-	for i, unit := range units {
-		listings[i] = unit.Disassemble()
+	if units, err = c.build(files, replaced); err == nil {
+		return units, replaced, nil
 	}
-	return strings.Join(listings, "\n"), err
-}
-
-// scope is what is loaded, and what the earlier files of one injection define.
-type scope struct {
-	catalog *catalog
-	pending map[string]*types.Type
-}
-
-func (s scope) Lookup(name string) *types.Type {
-	if t := s.pending[name]; t != nil {
-		return t
-	}
-	return s.catalog.lookup(name)
-}
-
-func (s scope) Names() []string {
-	return append(s.catalog.names(), slices.Sorted(maps.Keys(s.pending))...)
-}
-
-func (s scope) Plugin(string) *types.Plugin { return nil }
-
-func (c *Correlator) compile(sources []Source) ([]*bytecode.Unit, error) {
-	var all diag.List
-	files, syntaxErrors := make([]*ast.File, len(sources)), map[*ast.File]diag.List{}
-	incomplete := false
-	for i, s := range sources {
-		file, errs := parser.Parse(s.Name, s.Data)
-		files[i], syntaxErrors[file] = file, errs
-		all, incomplete = append(all, errs...), incomplete || file.Incomplete
-	}
-	if incomplete { // names are missing, so checking would mislead
-		return nil, all
-	}
-
-	all = nil
-	var units []*bytecode.Unit
-	known := scope{&c.catalog, map[string]*types.Type{}}
-	for _, file := range check.Order(files, known) {
-		checked, errs := check.File(file, known)
-		if checked != nil {
-			for _, t := range checked.Types {
-				known.pending[t.Name] = t
-			}
-			for _, m := range checked.Monitors {
-				known.pending[m.Type.Name] = m.Type
-			}
-		}
-		errs = append(errs, syntaxErrors[file]...)
-		if len(all)+len(errs) == 0 {
-			var unit *bytecode.Unit
-			unit, errs = compile.Unit(checked, compile.Options{Plain: c.config.Unoptimised})
-			units = append(units, unit)
-		}
-		errs.Sort()
-		all = append(all, errs...)
-	}
-	if len(all) > 0 {
-		return nil, all
-	}
-	return units, c.verify(units)
-}
-
-func (c *Correlator) verify(units []*bytecode.Unit) error {
-	if !c.config.VerifyBytecode {
-		return nil
-	}
-	for _, unit := range units {
-		if err := unit.Verify(); err != nil {
-			return fmt.Errorf("the compiler wrote bad code: %w", err)
+	var pinned []string
+	for _, t := range redefined {
+		others := slices.DeleteFunc(c.catalog.withUsers([]*types.Type{t}), func(u *types.Type) bool { return files.declared[u.Name] })
+		if len(others) == 0 {
+			replaced = append(replaced, t)
+		} else {
+			pinned = append(pinned, fmt.Sprintf("\n%s can change only if %s is replaced with it", t, strings.Join(namesOf(others), ", ")))
 		}
 	}
-	return nil
+	if units, err = c.build(files, replaced); err != nil {
+		return nil, nil, fmt.Errorf("%w%s", err, strings.Join(pinned, ""))
+	}
+	return units, replaced, nil
 }

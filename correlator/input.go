@@ -1,20 +1,26 @@
 package correlator
 
 import (
+	"context"
 	"errors"
+	"fmt"
 
 	"github.com/weir-epl/weir/contexts"
+	"github.com/weir-epl/weir/lang/types"
 	"github.com/weir-epl/weir/vm/value"
 )
 
 // input runs fn, which posts work from outside, unless the correlator is closed.
 func (c *Correlator) input(fn func() error) error {
-	err := c.scheduler.input(func() error {
+	return c.outcome(c.scheduler.input(func() error {
 		if err := c.errIfClosed(); err != nil {
 			return err
 		}
 		return fn()
-	})
+	}))
+}
+
+func (c *Correlator) outcome(err error) error {
 	if err == nil || errors.Is(err, contexts.ErrStopped) {
 		return c.errIfClosed()
 	}
@@ -26,39 +32,77 @@ func (c *Correlator) input(fn func() error) error {
 func (c *Correlator) Send(channel string, event Event) error {
 	s := c.serial
 	if s == nil {
-		b := Batch{}
+		var b Batch
 		b.Add(channel, event)
-		return c.SendBatch(&b)
+		return c.SendBatch(context.Background(), &b)
 	}
 	s.begin()
 	defer s.end()
-	c.offer(channel, event.record)
-	return c.errIfClosed()
+	return c.offer(channel, event.record)
 }
 
 // offer handles one input event in a deterministic correlator.
-func (c *Correlator) offer(channel string, event *value.Record) {
+func (c *Correlator) offer(channel string, event *value.Record) error {
 	s, now := c.serial, c.Now()
 	if c.stopped.Load() {
-		return
+		return ErrClosed
+	}
+	if c.catalog.deletions.Load() > 0 {
+		var err error
+		if event, err = s.types.current(c, event); err != nil {
+			return err
+		}
+	}
+	if c.journal.to != nil {
+		c.journal.record(&Input{Kind: InputEvent, Channel: channel, Event: Event{event}})
 	}
 	s.received++
+	s.effects = 0
 	c.channels.find(&s.recent, channel)
+	event.Stamp(now, true)
 	if len(s.recent.contexts) == 0 {
 		c.totals.countUnheard(channel, 1)
 	}
-	event.Stamp(now, true)
+	if len(s.recent.watchers) > 0 {
+		if err := c.publish(nil, s.recent.watchers, Output{Channel: channel, Event: Event{event}}); err != nil {
+			return c.outcome(err)
+		}
+	}
 	s.offer(s.recent.contexts, event, now)
+	return c.errIfClosed()
+}
+
+// typeCheck catches an event whose type was deleted or replaced after the event was made.
+type typeCheck struct {
+	loaded    *types.Type
+	deletions uint64
+}
+
+// current returns the event, or its like in the type that now has its name.
+func (k *typeCheck) current(c *Correlator, event *value.Record) (*value.Record, error) {
+	t, deletions := event.Type(), c.catalog.deletions.Load()
+	if t == k.loaded && deletions == k.deletions {
+		return event, nil
+	}
+	if c.catalog.lookup(t.Name) == t {
+		*k = typeCheck{t, deletions}
+		return event, nil
+	}
+	converted, err := c.NewDecoder().Decode(Event{event}.AppendText(nil))
+	if err != nil {
+		return nil, fmt.Errorf("type %s was deleted while an event of it was on its way: %w", t, err)
+	}
+	return converted.record, nil
 }
 
 // Batch collects events to send together, which is much faster for a parallel correlator. It changes no result.
-// The zero Batch is empty.
+// The zero Batch is empty. A Batch serves one correlator.
 type Batch struct {
 	entries  []entry
 	runs     []run
-	pool     value.Pool
+	pool     *value.Pool
 	audience audience
-	owner    *Correlator // whose audience that is
+	types    typeCheck
 }
 
 // run is a stretch of a batch that goes to one channel.
@@ -69,7 +113,12 @@ type run struct {
 
 // Add appends a copy of an event.
 func (b *Batch) Add(channel string, event Event) {
-	b.entries = append(b.entries, entry{event: b.pool.Copy(event.record)})
+	if b.pool != nil {
+		event.record = b.pool.Copy(event.record)
+	} else {
+		event = event.Clone()
+	}
+	b.entries = append(b.entries, entry{event: event.record})
 	if n := len(b.runs); n == 0 || b.runs[n-1].channel != channel {
 		b.runs = append(b.runs, run{channel: channel})
 	}
@@ -79,56 +128,83 @@ func (b *Batch) Add(channel string, event Event) {
 // Len returns the number of events.
 func (b *Batch) Len() int { return len(b.entries) }
 
-// SendBatch sends the batch's events in order, and empties it.
-func (c *Correlator) SendBatch(b *Batch) error {
+// SendBatch sends the batch's events in order, and empties it. ctx can end a wait for room in a queue, and then
+// the rest are not sent. An event whose type has just been deleted is an error, but does not stop the others.
+func (c *Correlator) SendBatch(ctx context.Context, b *Batch) error {
 	defer func() {
 		clear(b.entries)
 		b.entries, b.runs = b.entries[:0], b.runs[:0]
 	}()
-	return c.input(func() error {
-		start := 0
+	c.intake.RLock()
+	defer c.intake.RUnlock()
+	return c.input(func() (rejected error) {
+		send, start := c.postRun, 0
+		if c.serial != nil {
+			send = c.offerRun
+		}
 		for _, r := range b.runs {
-			if err := c.sendRun(b, r.channel, b.entries[start:r.end]); err != nil {
+			if err := send(ctx, b, r.channel, b.entries[start:r.end], &rejected); err != nil {
 				return err
 			}
 			start = r.end
 		}
-		return nil
+		return rejected
 	})
 }
 
-func (c *Correlator) sendRun(b *Batch, channel string, entries []entry) error {
-	if c.serial != nil {
-		for _, e := range entries {
-			c.offer(channel, e.event)
-			b.pool.Put(e.event)
+func (c *Correlator) offerRun(_ context.Context, b *Batch, channel string, entries []entry, rejected *error) error {
+	if b.pool == nil {
+		b.pool = &value.Pool{}
+	}
+	for _, e := range entries {
+		if err := c.offer(channel, e.event); errors.Is(err, ErrClosed) {
+			return err
+		} else if err != nil {
+			*rejected = errors.Join(*rejected, err)
 		}
-		return nil
+		b.pool.Put(e.event)
 	}
-	if b.owner != c {
-		b.owner, b.audience = c, audience{}
-	}
+	return nil
+}
+
+func (c *Correlator) postRun(ctx context.Context, b *Batch, channel string, entries []entry, rejected *error) error {
 	c.channels.find(&b.audience, channel)
-	targets, now := b.audience.contexts, c.Now()
-	c.totals.received.Add(int64(len(entries)))
-	if len(targets) == 0 {
-		c.totals.countUnheard(channel, len(entries))
-	}
-	for i := range entries {
-		entries[i].time = now
-		entries[i].event.Stamp(now, true)
-	}
-	for i, to := range targets {
-		own := entries
-		if i < len(targets)-1 {
-			own = make([]entry, len(entries))
-			for j, e := range entries {
-				own[j] = entry{time: now, event: b.pool.Copy(e.event)}
+	targets := b.audience.contexts
+	for _, to := range targets {
+		if room := to.queue.full(c.config.InputQueueSize); room != nil {
+			if err := c.wait(ctx, room); err != nil {
+				return err
 			}
 		}
-		if err := c.scheduler.post(nil, to, true, own...); err != nil {
+	}
+	now, accepted, anyDeleted := c.Now(), entries[:0], c.catalog.deletions.Load() > 0
+	for _, e := range entries {
+		if anyDeleted {
+			var err error
+			if e.event, err = b.types.current(c, e.event); err != nil {
+				*rejected = errors.Join(*rejected, err)
+				continue
+			}
+		}
+		e.event.Stamp(now, true)
+		if err := c.publish(nil, b.audience.watchers, Output{Channel: channel, Event: Event{e.event}}); err != nil {
 			return err
 		}
+		accepted = append(accepted, entry{time: now, event: e.event})
+	}
+	c.totals.received.Add(int64(len(accepted)))
+	if len(targets) == 0 {
+		c.totals.countUnheard(channel, len(accepted))
+	}
+	for i, to := range targets {
+		own := accepted
+		if i < len(targets)-1 {
+			own = make([]entry, len(accepted))
+			for j, e := range accepted {
+				own[j] = entry{time: now, event: Event{e.event}.Clone().record}
+			}
+		}
+		c.scheduler.post(to, own...)
 	}
 	return nil
 }

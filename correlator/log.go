@@ -41,7 +41,12 @@ func (e LogEntry) Message() string {
 	return fmt.Sprintf("%s [%d] %s", e.Monitor, e.Instance, e.Text)
 }
 
-func (c *Correlator) logs(level Level) bool { return c.config.Log != nil && level >= c.config.LogLevel }
+func (c *Correlator) logs(level Level) bool {
+	return c.config.Log != nil && uint32(level) >= c.logLevel.Load()
+}
+
+// SetLogLevel changes Config.LogLevel.
+func (c *Correlator) SetLogLevel(level Level) { c.logLevel.Store(uint32(level)) }
 
 // log writes entries of one level with nothing in between.
 func (c *Correlator) log(entries ...LogEntry) {
@@ -61,13 +66,16 @@ func (c *Correlator) logf(level Level, format string, args ...any) {
 	}
 }
 
-func (p *place) Logs(level Level) bool { return p.c.logs(level) }
+// Logs is always true in a run that is recorded or replayed, which must not depend on the log level.
+func (p *place) Logs(level Level) bool { return p.c.journal.active() || p.c.logs(level) }
 
 func (p *place) WriteLog(level Level, from *contexts.Instance, text string) {
+	p.effect()
 	p.c.log(LogEntry{level, from.Monitor.Name(), from.ID, text})
 }
 
 func (p *place) Print(text string) {
+	p.effect()
 	if c := p.c; c.config.Print != nil {
 		c.output.Lock()
 		defer c.output.Unlock()

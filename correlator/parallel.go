@@ -1,6 +1,7 @@
 package correlator
 
 import (
+	"context"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -58,41 +59,47 @@ func (s *parallel) busyRunners() []*runner {
 	return runners
 }
 
-func (s *parallel) post(from, to *place, wait bool, entries ...entry) error {
-	if wait {
-		if room := to.queue.full(s.c.config.InputQueueSize); room != nil && !s.awaitRoom(from, to, room) {
-			return contexts.ErrStopped
-		}
-	}
+func (s *parallel) post(to *place, entries ...entry) {
 	if to.queue.push(entries...) {
 		s.mu.Lock()
 		s.busy[to]++
 		s.mu.Unlock()
 		go s.work(to)
 	}
+}
+
+func (s *parallel) await(ctx context.Context, in []*place, fn func(*place)) error {
+	done := make(chan struct{}, len(in))
+	for _, p := range in {
+		s.post(p, entry{time: s.c.Now(), control: func(p *place) {
+			fn(p)
+			done <- struct{}{}
+		}})
+	}
+	for range in {
+		if err := s.c.wait(ctx, done); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
-// awaitRoom waits for room in a full queue, unless that could never come. It is false if the correlator closed.
-func (s *parallel) awaitRoom(from, to *place, room <-chan struct{}) bool {
-	wait := func() {
-		select {
-		case <-room:
-		case <-s.c.closed:
+// admit waits for room in a full queue, unless that could never come.
+func (s *parallel) admit(from, to *place) error {
+	room := to.queue.full(s.c.config.InputQueueSize)
+	if room == nil || !s.mayWait(from, to) {
+		return nil
+	}
+	var err error
+	s.block(from, func() {
+		if s.c.wait(context.Background(), room) != nil {
+			err = contexts.ErrStopped
 		}
-	}
-	switch {
-	case from == nil:
-		wait()
-	case s.mayWait(from, to):
-		s.block(from, func() {
-			wait()
-			s.mu.Lock()
-			from.waitingOn = nil
-			s.mu.Unlock()
-		})
-	}
-	return !s.c.stopped.Load()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		from.waitingOn = nil
+	})
+	return err
 }
 
 // mayWait records that one context waits for another, unless that would close a cycle. Then the queue must grow.
@@ -161,6 +168,10 @@ func (s *parallel) handle(p *place, batch []entry) {
 }
 
 func (s *parallel) block(p *place, wait func()) {
+	if p == nil {
+		wait()
+		return
+	}
 	s.release()
 	p.runner.park(profiler.Blocked, wait)
 	s.acquire(p)

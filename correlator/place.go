@@ -25,6 +25,7 @@ type place struct {
 	state  *contexts.Context
 	queue  queue[entry]
 	random *rand.Rand
+	posted int64    // entries that it has put in queues
 	recent audience // of the channel that it last sent to
 
 	// tenants counts its instances and the spawns on their way to it. With none, it hears nothing.
@@ -46,7 +47,7 @@ type entry struct {
 	time    float64
 	event   *value.Record
 	spawn   *contexts.Spawn
-	control func(*contexts.Context)
+	control func(*place)
 }
 
 func (c *Correlator) newPlace(name string, public bool) *place {
@@ -81,6 +82,7 @@ func (p *place) retain() {
 
 // InstanceCreated implements contexts.Host, as do the other exported methods of place.
 func (p *place) InstanceCreated(in *value.Context) int64 {
+	p.effect()
 	placeOf(in).retain()
 	return p.c.lastInstance.Add(1)
 }
@@ -123,6 +125,7 @@ func (p *place) resume(time float64) {
 
 // handle gives the context an entry of its queue.
 func (p *place) handle(e *entry) {
+	p.effect()
 	switch {
 	case e.event != nil:
 		p.resume(e.time)
@@ -137,7 +140,7 @@ func (p *place) handle(e *entry) {
 		p.state.Start(e.spawn)
 	case e.control != nil:
 		p.resume(e.time)
-		e.control(p.state)
+		e.control(p)
 	default:
 		p.resume(0)
 		p.state.Advance(e.time)
@@ -150,6 +153,7 @@ func (p *place) Attend() error {
 		p.c.profile.charge(r, ticks)
 	}
 	r.admitVisitor()
+	p.c.replayKills()
 	p.c.scheduler.share(p)
 	if p.c.stopped.Load() {
 		return contexts.ErrStopped
@@ -158,6 +162,7 @@ func (p *place) Attend() error {
 }
 
 func (p *place) NewContext(name string, public bool) *value.Context {
+	p.effect()
 	return &p.c.newPlace(name, public).ref
 }
 
@@ -170,15 +175,20 @@ func (p *place) QueueSize(ref *value.Context) int {
 
 // Random returns the context's own generator, so that parallel contexts do not disturb each other's numbers.
 func (p *place) Random() *rand.Rand {
+	p.effect()
 	if p.random == nil {
 		p.random = rand.New(rand.NewPCG(p.c.config.Seed, uint64(p.ref.ID)))
 	}
 	return p.random
 }
 
-func (p *place) UniqueID() int64 { return p.c.lastUnique.Add(1) }
+func (p *place) UniqueID() int64 {
+	p.effect()
+	return p.c.lastUnique.Add(1)
+}
 
 func (p *place) IncrementCounter(name string) int64 {
+	p.effect()
 	counter, ok := p.c.counters.Load(name)
 	if !ok {
 		counter, _ = p.c.counters.LoadOrStore(name, new(atomic.Int64))

@@ -23,6 +23,7 @@ type runner struct {
 	gate    sync.Mutex // held by the one visitor
 	visited atomic.Bool
 	overdue atomic.Bool      // its time slice is over
+	effects int64            // see Progress
 	ticks   atomic.Int64     // that the profiler wants charged
 	frames  []profiler.Frame // a buffer for doing so
 }

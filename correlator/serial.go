@@ -1,6 +1,8 @@
 package correlator
 
 import (
+	"context"
+
 	"github.com/weir-epl/weir/profiler"
 	"github.com/weir-epl/weir/vm/value"
 )
@@ -10,10 +12,13 @@ type scheduler interface {
 	newRunner() *runner
 	// input calls fn, which posts work from outside.
 	input(fn func() error) error
-	// post queues entries for a context. from is the context that sends them, or nil. With wait, it first waits
-	// for room if the scheduler's queues push back.
-	post(from, to *place, wait bool, entries ...entry) error
-	// block makes a context wait for something outside.
+	// admit makes a context wait until it may post to another.
+	admit(from, to *place) error
+	// post queues entries for a context, whether there is room or not.
+	post(to *place, entries ...entry)
+	// await runs fn in each context, behind what is already in its queue. It is called from within input.
+	await(ctx context.Context, in []*place, fn func(*place)) error
+	// block makes a context, or with nil a sender from outside, wait for something outside.
 	block(p *place, wait func())
 	// share gives other contexts a turn, if they have waited long for one.
 	share(p *place)
@@ -36,6 +41,7 @@ type serial struct {
 
 	recent   audience // of the latest input
 	received int64
+	types    typeCheck
 }
 
 type posted struct {
@@ -54,6 +60,7 @@ func (s *serial) block(_ *place, wait func()) { s.park(profiler.Blocked, wait) }
 func (s *serial) input(fn func() error) error {
 	s.begin()
 	defer s.end()
+	s.effects = 0
 	err := fn()
 	s.drain()
 	return err
@@ -65,21 +72,33 @@ func (s *serial) settle() {
 	s.machine.Rest()
 }
 
-func (s *serial) post(_, to *place, wait bool, entries ...entry) error {
-	if wait && len(s.waiting)+s.inHand >= maxInTransit {
+func (s *serial) admit(_, _ *place) error {
+	if len(s.waiting)+s.inHand >= maxInTransit {
 		return errTooManyInTransit
 	}
+	return nil
+}
+
+func (s *serial) await(_ context.Context, in []*place, fn func(*place)) error {
+	for _, p := range in {
+		s.post(p, entry{time: p.c.Now(), control: fn})
+	}
+	s.drain()
+	return nil
+}
+
+func (s *serial) post(to *place, entries ...entry) {
 	for _, e := range entries {
 		s.waiting = append(s.waiting, posted{to, e})
 	}
 	to.queue.size.Add(int64(len(entries)))
-	return nil
 }
 
 // offer lends an event to each context in turn, and then handles all that follows from it.
 func (s *serial) offer(to []*place, event *value.Record, now float64) {
 	for _, p := range to {
 		p.resume(now)
+		s.effects++
 		p.state.Process(event)
 		p.setAlarm()
 	}
