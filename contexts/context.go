@@ -43,6 +43,7 @@ type Host interface {
 	Logs(level ir.Level) bool
 	WriteLog(level ir.Level, from *Instance, text string)
 	Uncaught(in *Instance, e *vm.Exception)
+	Trace(text string)
 	// Attend is called soon after the machine is interrupted. Meanwhile the context can be read, and told to Kill.
 	Attend() error
 
@@ -67,6 +68,7 @@ type Context struct {
 	machine *vm.Machine
 	now     float64
 	stopped bool
+	tracing bool
 
 	events     table[eventState]
 	statements table[statement]

@@ -73,6 +73,9 @@ func (c *Context) trigger(state *eventState, event *value.Record, phase ast.Phas
 		entries = index.Match(event, entries)
 	}
 	c.matching = state.typ
+	if c.tracing {
+		c.traceLookup(event, phase, len(entries))
+	}
 	switch len(entries) {
 	case 0:
 	case 1:

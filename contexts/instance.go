@@ -2,6 +2,7 @@ package contexts
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync/atomic"
@@ -85,6 +86,9 @@ func (c *Context) Spawn(s *bytecode.Sender, action *value.Action, args []value.V
 	state := append([]value.Value{parent.globals.Value(), action.Value()}, args...)
 	value.CloneForSpawn(append([]*types.Type{parent.globals.Type(), s.Value}, s.Value.Params...), state)
 	spawn := &Spawn{c.newInstance(parent.Monitor, state[0].Record(), target), state[1].Action(), state[2:]}
+	if c.tracing {
+		c.traceSend(s, fmt.Sprintf("%s as instance %d", action.Def.Name, spawn.instance.ID), to)
+	}
 	if s.To != nil {
 		return c.DeliverSpawn(spawn, target)
 	}

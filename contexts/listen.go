@@ -27,6 +27,9 @@ func (c *Context) Listen(l *bytecode.Listener, args []value.Value) (value.Value,
 	s.Alive++
 	a.listener, a.state = c.listenerCount, s.start.Next.State
 	handle := value.Handle(a, a.listener)
+	if c.tracing {
+		c.traceListen(a, args[l.Captures:])
+	}
 	if s.values > 0 {
 		s.capture(a.values.Slice(s.values), args, handle)
 	}
@@ -59,6 +62,9 @@ func (s *statement) capture(values, args []value.Value, handle value.Value) {
 // advance takes an attempt through one step, caused by an event or, if that is nil, by time.
 func (c *Context) advance(a *attempt, step *step, event *value.Record) {
 	s, owner, turn := a.state.Owner, a.owner, hit{attempt: a, listener: a.listener}
+	if c.tracing {
+		c.traceStep(a, step, event)
+	}
 	if !step.Repeats && (step.Next != nil || step.Endless) {
 		err := errEndless
 		if !step.Endless {

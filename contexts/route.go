@@ -2,6 +2,7 @@ package contexts
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/weir-epl/weir/lang/ast"
 	"github.com/weir-epl/weir/lang/ir"
@@ -34,6 +35,9 @@ func (c *Context) Send(s *bytecode.Sender, event *value.Record, to value.Value) 
 	if n := c.count(s); n.ByType != nil {
 		n.ByType[event.Type()]++
 	}
+	if c.tracing {
+		c.traceSend(s, textOf(event), to)
+	}
 	if s.Verb != ir.Route {
 		return c.Deliver(s, event, to)
 	}
@@ -50,6 +54,9 @@ func (c *Context) Send(s *bytecode.Sender, event *value.Record, to value.Value) 
 func (c *Context) EmitText(s *bytecode.Sender, text string, to value.Value) error {
 	if n := c.count(s); n.ByType != nil {
 		n.ByType[types.String]++
+	}
+	if c.tracing {
+		c.traceSend(s, strconv.Quote(text), to)
 	}
 	return c.DeliverText(to.Str(), text)
 }

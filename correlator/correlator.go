@@ -69,6 +69,7 @@ type Config struct {
 type Correlator struct {
 	config    Config
 	started   time.Time
+	tracing   atomic.Bool
 	logLevel  atomic.Uint32
 	journal   journal
 	scheduler scheduler

@@ -31,6 +31,8 @@ type LogEntry struct {
 	Monitor  string
 	Instance int64
 	Text     string
+	// Traced marks an entry that SetTrace asked for. It is at level Info, but comes whatever the log level is.
+	Traced bool
 }
 
 // Message returns the line as Apama writes it after the time, level and thread.
@@ -71,7 +73,20 @@ func (p *place) Logs(level Level) bool { return p.c.journal.active() || p.c.logs
 
 func (p *place) WriteLog(level Level, from *contexts.Instance, text string) {
 	p.effect()
-	p.c.log(LogEntry{level, from.Monitor.Name(), from.ID, text})
+	p.c.log(LogEntry{Level: level, Monitor: from.Monitor.Name(), Instance: from.ID, Text: text})
+}
+
+// SetTrace says whether to log each listener, match, route, send and spawn, with its source line.
+func (c *Correlator) SetTrace(on bool) {
+	on = on && c.config.Log != nil
+	c.tracing.Store(on)
+	c.visitAll(func(p *place) { p.state.SetTracing(on) })
+}
+
+func (p *place) Trace(text string) {
+	p.c.output.Lock()
+	defer p.c.output.Unlock()
+	p.c.config.Log(LogEntry{Level: Info, Text: fmt.Sprintf("<trace> %s: %s", p.ref.Name, text), Traced: true})
 }
 
 func (p *place) Print(text string) {

@@ -137,6 +137,7 @@ func (p *place) handle(e *entry) {
 		p.runner.machine.Events.Put(e.event)
 	case e.spawn != nil:
 		p.resume(e.time)
+		p.state.SetTracing(p.c.tracing.Load())
 		p.state.Start(e.spawn)
 	case e.control != nil:
 		p.resume(e.time)

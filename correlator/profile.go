@@ -1,6 +1,7 @@
 package correlator
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -9,73 +10,129 @@ import (
 	"github.com/weir-epl/weir/profiler"
 )
 
-// DefaultProfileFrequency is the profiler's usual rate, in ticks a second.
-const DefaultProfileFrequency = 1000
+// The profiler's usual and highest rates, in ticks a second.
+const (
+	DefaultProfileFrequency = 1000
+	MaxProfileFrequency     = 10_000
+)
 
 // profile is the sampler. On each tick it interrupts the busy contexts, and each charges the ticks that have
 // passed to what it is doing when it next polls: at a jump, a call, a return, after a method, or between steps of
 // matching. A context that is waiting is read without its help.
 type profile struct {
-	recorder atomic.Pointer[profiler.Recorder]
+	recording atomic.Pointer[[]*profiler.Recorder] // the sampler runs while there are any
 
-	mu        sync.Mutex
-	frequency int
-	stop      chan struct{} // nil while the profiler is off
-	stopped   chan struct{}
+	mu            sync.Mutex
+	main          *profiler.Recorder // the one that StartProfile switches on
+	mainFrequency int
+	frequency     int // of the sampler
+	stop, stopped chan struct{}
+}
+
+func (p *profile) recorders() []*profiler.Recorder {
+	if list := p.recording.Load(); list != nil {
+		return *list
+	}
+	return nil
+}
+
+// rate returns the frequency that a new recorder gets. There is one sampler, so it is that of any others.
+func (p *profile) rate(wanted int) int {
+	if len(p.recorders()) > 0 {
+		return p.frequency
+	}
+	if wanted <= 0 {
+		return DefaultProfileFrequency
+	}
+	return min(wanted, MaxProfileFrequency)
+}
+
+func (c *Correlator) attach(r *profiler.Recorder, frequency int) {
+	p := &c.profile
+	list := append(slices.Clip(p.recorders()), r)
+	if p.recording.Store(&list); len(list) == 1 {
+		p.frequency, p.stop, p.stopped = frequency, make(chan struct{}), make(chan struct{})
+		go c.sample(time.Second/time.Duration(frequency), p.stop, p.stopped)
+	}
+}
+
+func (p *profile) detach(r *profiler.Recorder) {
+	before := p.recorders()
+	list := without(before, r)
+	if p.recording.Store(&list); len(before) > 0 && len(list) == 0 {
+		close(p.stop)
+		<-p.stopped
+	}
 }
 
 // StartProfile starts sampling at the given frequency, or the default if that is 0. It adds to the samples taken
 // so far, unless the frequency differs. The sampler needs a thread of its own: when all of GOMAXPROCS are busy
 // with contexts, the totals stay right but the samples are few.
 func (c *Correlator) StartProfile(frequency int) {
-	if frequency <= 0 {
-		frequency = DefaultProfileFrequency
-	}
 	p := &c.profile
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.halt()
-	if frequency != p.frequency {
-		p.frequency = frequency
-		p.recorder.Store(profiler.NewRecorder(frequency))
+	p.detach(p.main)
+	if frequency = p.rate(frequency); frequency != p.mainFrequency {
+		p.main, p.mainFrequency = profiler.NewRecorder(frequency), frequency
 	}
-	p.stop, p.stopped = make(chan struct{}), make(chan struct{})
-	go c.sample(time.Second/time.Duration(frequency), p.stop, p.stopped)
+	c.attach(p.main, frequency)
 }
 
 // StopProfile stops sampling, and keeps the samples.
 func (c *Correlator) StopProfile() {
 	c.profile.mu.Lock()
 	defer c.profile.mu.Unlock()
-	c.profile.halt()
+	c.profile.detach(c.profile.main)
 }
 
-func (p *profile) halt() {
-	if p.stop != nil {
-		close(p.stop)
-		<-p.stopped
-		p.stop = nil
+func (p *profile) mainRecorder() *profiler.Recorder {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.main == nil {
+		return profiler.NewRecorder(DefaultProfileFrequency)
 	}
+	return p.main
 }
 
 // ResetProfile discards the samples.
-func (c *Correlator) ResetProfile() {
-	if r := c.profile.recorder.Load(); r != nil {
-		r.Reset()
-	}
-}
+func (c *Correlator) ResetProfile() { c.profile.mainRecorder().Reset() }
 
 // Profile returns the samples so far.
-func (c *Correlator) Profile() *profiler.Profile {
-	r := c.profile.recorder.Load()
-	if r == nil {
-		r = profiler.NewRecorder(DefaultProfileFrequency)
-	}
+func (c *Correlator) Profile() *profiler.Profile { return c.snapshot(c.profile.mainRecorder()) }
+
+func (c *Correlator) snapshot(r *profiler.Recorder) *profiler.Profile {
 	var infos []profiler.ContextInfo
 	c.visitAll(func(p *place) {
 		infos = append(infos, profiler.ContextInfo{ID: p.ref.ID, Name: p.ref.Name, Empty: p.state.Counts().Instances == 0})
 	})
 	return r.Snapshot(infos)
+}
+
+// ProfileWatch is a profile of one interval, which neither affects nor is affected by StartProfile and the rest.
+type ProfileWatch struct {
+	c        *Correlator
+	recorder *profiler.Recorder
+}
+
+// WatchProfile starts a ProfileWatch. If a profile is already being taken, it has that one's frequency.
+func (c *Correlator) WatchProfile(frequency int) *ProfileWatch {
+	p := &c.profile
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	frequency = p.rate(frequency)
+	w := &ProfileWatch{c, profiler.NewRecorder(frequency)}
+	c.attach(w.recorder, frequency)
+	return w
+}
+
+// Stop ends the interval and returns its samples.
+func (w *ProfileWatch) Stop() *profiler.Profile {
+	p := &w.c.profile
+	p.mu.Lock()
+	p.detach(w.recorder)
+	p.mu.Unlock()
+	return w.c.snapshot(w.recorder)
 }
 
 func (c *Correlator) sample(period time.Duration, stop <-chan struct{}, stopped chan<- struct{}) {
@@ -96,7 +153,9 @@ func (c *Correlator) sample(period time.Duration, stop <-chan struct{}, stopped 
 			continue
 		}
 		counted += ticks
-		c.profile.recorder.Load().Elapse(ticks)
+		for _, r := range c.profile.recorders() {
+			r.Elapse(ticks)
+		}
 		for _, r := range c.scheduler.busyRunners() {
 			if !r.mu.TryLock() {
 				r.ticks.Add(ticks)
@@ -137,5 +196,7 @@ func (p *profile) charge(r *runner, ticks int64) {
 	case sample.State == profiler.Running:
 		sample.Activity = "Input"
 	}
-	p.recorder.Load().Add(sample, ticks)
+	for _, recorder := range p.recorders() {
+		recorder.Add(sample, ticks)
+	}
 }
