@@ -21,131 +21,165 @@ func wide(pc *bytecode.Instr) int32 { return int32(pc.B) | int32(pc.C)<<16 }
 // its instruction to slowOps.
 func (m *Machine) interpret(pc *bytecode.Instr, fp unsafe.Pointer) {
 	var callee *bytecode.Func
-	goto top
-step:
-	pc = next(pc)
 top:
 	switch pc.Op {
 	case bytecode.Halt:
 		return
 	case bytecode.MoveWord:
 		*integer(fp, pc.A) = *integer(fp, pc.B)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.Move:
 		*slot(fp, pc.A) = *slot(fp, pc.B)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.LoadInt:
 		*integer(fp, pc.A) = int64(wide(pc))
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.LoadHigh:
 		*integer(fp, pc.A) = int64(wide(pc)) << 32
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.LoadWord:
 		slot(fp, pc.A).N = function(fp).Consts[wide(pc)].N
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.LoadConst:
 		*slot(fp, pc.A) = function(fp).Consts[wide(pc)]
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.LoadEmpty:
 		*slot(fp, pc.A) = value.Value{}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.LoadTime:
 		*float(fp, pc.A) = m.now
-		goto step
+		pc = next(pc)
+		goto top
 
 	case bytecode.GetGlobalWord:
 		*integer(fp, pc.A) = *integer(m.globals, pc.B)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.GetGlobal:
 		*slot(fp, pc.A) = *slot(m.globals, pc.B)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.SetGlobalWord:
 		*integer(m.globals, pc.B) = *integer(fp, pc.A)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.SetGlobal:
 		*slot(m.globals, pc.B) = *slot(fp, pc.A)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.GetFieldWord:
 		*integer(fp, pc.A) = *integer(*pointer(fp, pc.B), pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.GetField:
 		*slot(fp, pc.A) = *slot(*pointer(fp, pc.B), pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.SetFieldWord:
 		*integer(*pointer(fp, pc.B), pc.C) = *integer(fp, pc.A)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.SetField:
 		*slot(*pointer(fp, pc.B), pc.C) = *slot(fp, pc.A)
-		goto step
+		pc = next(pc)
+		goto top
 
 	case bytecode.Add:
 		*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.AddImm:
 		*integer(fp, pc.A) = *integer(fp, pc.B) + int64(int16(pc.C))
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.Sub:
 		*integer(fp, pc.A) = *integer(fp, pc.B) - *integer(fp, pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.Mul:
 		*integer(fp, pc.A) = *integer(fp, pc.B) * *integer(fp, pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.MulImm:
 		*integer(fp, pc.A) = *integer(fp, pc.B) * int64(int16(pc.C))
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.And:
 		*integer(fp, pc.A) = *integer(fp, pc.B) & *integer(fp, pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.Or:
 		*integer(fp, pc.A) = *integer(fp, pc.B) | *integer(fp, pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.Xor:
 		*integer(fp, pc.A) = *integer(fp, pc.B) ^ *integer(fp, pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.XorImm:
 		*integer(fp, pc.A) = *integer(fp, pc.B) ^ int64(int16(pc.C))
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.Div:
 		if divisor := *integer(fp, pc.C); divisor > 0 {
 			*integer(fp, pc.A) = *integer(fp, pc.B) / divisor
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.Rem:
 		if divisor := *integer(fp, pc.C); divisor > 0 {
 			*integer(fp, pc.A) = *integer(fp, pc.B) % divisor
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.Shl:
 		*integer(fp, pc.A) = *integer(fp, pc.B) << (*integer(fp, pc.C) & 63)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.Shr:
 		*integer(fp, pc.A) = *integer(fp, pc.B) >> (*integer(fp, pc.C) & 63)
-		goto step
+		pc = next(pc)
+		goto top
 
 	case bytecode.AddFloat:
 		*float(fp, pc.A) = *float(fp, pc.B) + *float(fp, pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.SubFloat:
 		*float(fp, pc.A) = *float(fp, pc.B) - *float(fp, pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.MulFloat:
 		*float(fp, pc.A) = *float(fp, pc.B) * *float(fp, pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.DivFloat:
 		*float(fp, pc.A) = *float(fp, pc.B) / *float(fp, pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.NegFloat:
 		*float(fp, pc.A) = -*float(fp, pc.B)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.AbsFloat:
 		*integer(fp, pc.A) = *integer(fp, pc.B) & math.MaxInt64
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.SqrtFloat:
 		*float(fp, pc.A) = math.Sqrt(*float(fp, pc.B))
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.IntToFloat:
 		*float(fp, pc.A) = float64(*integer(fp, pc.B))
-		goto step
+		pc = next(pc)
+		goto top
 
 	case bytecode.Jump:
 		if !m.interrupt.Load() {
@@ -156,195 +190,231 @@ top:
 		if *integer(fp, pc.A) == *integer(fp, pc.B) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.JumpNe:
 		if *integer(fp, pc.A) != *integer(fp, pc.B) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.JumpLt:
 		if *integer(fp, pc.A) < *integer(fp, pc.B) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.JumpLe:
 		if *integer(fp, pc.A) <= *integer(fp, pc.B) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.JumpEqImm:
 		if *integer(fp, pc.A) == int64(int16(pc.B)) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.JumpNeImm:
 		if *integer(fp, pc.A) != int64(int16(pc.B)) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.JumpLtImm:
 		if *integer(fp, pc.A) < int64(int16(pc.B)) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.JumpLeImm:
 		if *integer(fp, pc.A) <= int64(int16(pc.B)) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.JumpGtImm:
 		if *integer(fp, pc.A) > int64(int16(pc.B)) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.JumpGeImm:
 		if *integer(fp, pc.A) >= int64(int16(pc.B)) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.JumpEqFloat:
 		if *float(fp, pc.A) == *float(fp, pc.B) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.JumpNeFloat:
 		if *float(fp, pc.A) != *float(fp, pc.B) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.JumpLtFloat:
 		if *float(fp, pc.A) < *float(fp, pc.B) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.JumpLeFloat:
 		if *float(fp, pc.A) <= *float(fp, pc.B) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.JumpNotLtFloat:
 		if *float(fp, pc.A) < *float(fp, pc.B) {
-			goto step
+			pc = next(pc)
+			goto top
 		}
 		goto jump
 	case bytecode.JumpNotLeFloat:
 		if *float(fp, pc.A) <= *float(fp, pc.B) {
-			goto step
+			pc = next(pc)
+			goto top
 		}
 		goto jump
 	case bytecode.JumpEmpty:
 		if slot(fp, pc.A).Empty() {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.JumpNil:
 		if *pointer(fp, pc.A) == nil {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 
 	case bytecode.Size:
 		*integer(fp, pc.A) = int64(sequence(fp, pc.B).Len)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.GetByte:
 		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
 			*integer(fp, pc.A) = int64(*(*uint8)(unsafe.Add(s.Data, i)))
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.GetWord:
 		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
 			*integer(fp, pc.A) = *(*int64)(unsafe.Add(s.Data, i*8))
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.GetRef:
 		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
 			*pointer(fp, pc.A) = *(*unsafe.Pointer)(unsafe.Add(s.Data, i*pointerSize))
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.GetPair:
 		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
 			*slot(fp, pc.A) = *(*value.Value)(unsafe.Add(s.Data, i*bytecode.SlotSize))
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.SetByte:
 		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
 			*(*uint8)(unsafe.Add(s.Data, i)) = uint8(*integer(fp, pc.A))
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.SetWord:
 		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
 			*(*int64)(unsafe.Add(s.Data, i*8)) = *integer(fp, pc.A)
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.SetRef:
 		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
 			*(*unsafe.Pointer)(unsafe.Add(s.Data, i*pointerSize)) = *pointer(fp, pc.A)
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.SetPair:
 		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
 			*(*value.Value)(unsafe.Add(s.Data, i*bytecode.SlotSize)) = *slot(fp, pc.A)
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.AppendByte:
 		if s := sequence(fp, pc.B); s.Len < s.Cap {
 			i := s.Len
 			*(*uint8)(unsafe.Add(s.Data, i)) = uint8(*integer(fp, pc.A))
 			s.Len++
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.AppendWord:
 		if s := sequence(fp, pc.B); s.Len < s.Cap {
 			i := s.Len
 			*(*int64)(unsafe.Add(s.Data, i*8)) = *integer(fp, pc.A)
 			s.Len++
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.AppendRef:
 		if s := sequence(fp, pc.B); s.Len < s.Cap {
 			i := s.Len
 			*(*unsafe.Pointer)(unsafe.Add(s.Data, i*pointerSize)) = *pointer(fp, pc.A)
 			s.Len++
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.AppendPair:
 		if s := sequence(fp, pc.B); s.Len < s.Cap {
 			i := s.Len
 			*(*value.Value)(unsafe.Add(s.Data, i*bytecode.SlotSize)) = *slot(fp, pc.A)
 			s.Len++
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.ForStart:
 		*slot(fp, pc.A) = value.Value{P: *pointer(fp, pc.B)}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.ForByte:
 		if s, i := sequence(fp, pc.B), *integer(fp, pc.B); i < int64(s.Len) {
 			*integer(fp, pc.A) = int64(*(*uint8)(unsafe.Add(s.Data, i)))
 			*integer(fp, pc.B) = i + 1
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.ForWord:
 		if s, i := sequence(fp, pc.B), *integer(fp, pc.B); i < int64(s.Len) {
 			*integer(fp, pc.A) = *(*int64)(unsafe.Add(s.Data, i*8))
 			*integer(fp, pc.B) = i + 1
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.ForRef:
 		if s, i := sequence(fp, pc.B), *integer(fp, pc.B); i < int64(s.Len) {
 			*pointer(fp, pc.A) = *(*unsafe.Pointer)(unsafe.Add(s.Data, i*pointerSize))
 			*integer(fp, pc.B) = i + 1
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.ForPair:
 		if s, i := sequence(fp, pc.B), *integer(fp, pc.B); i < int64(s.Len) {
 			*slot(fp, pc.A) = *(*value.Value)(unsafe.Add(s.Data, i*bytecode.SlotSize))
 			*integer(fp, pc.B) = i + 1
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 
 	case bytecode.Call:
 		callee = function(fp).Callees[pc.C]
@@ -360,21 +430,24 @@ top:
 		if !m.interrupt.Load() {
 			link := *slot(fp, 0)
 			pc, fp = (*bytecode.Instr)(link.P), unsafe.Add(fp, -int(link.N))
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.ReturnWord:
 		if !m.interrupt.Load() {
 			link := *slot(fp, 0)
 			*integer(fp, 0) = *integer(fp, pc.A)
 			pc, fp = (*bytecode.Instr)(link.P), unsafe.Add(fp, -int(link.N))
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.ReturnValue:
 		if !m.interrupt.Load() {
 			link := *slot(fp, 0)
 			*slot(fp, 0) = *slot(fp, pc.A)
 			pc, fp = (*bytecode.Instr)(link.P), unsafe.Add(fp, -int(link.N))
-			goto step
+			pc = next(pc)
+			goto top
 		}
 
 	case bytecode.AddImmJumpLt:
@@ -383,68 +456,80 @@ top:
 		if *integer(fp, pc.A) < *integer(fp, pc.B) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.AddImmJumpLe:
 		*integer(fp, pc.A) = *integer(fp, pc.B) + int64(int16(pc.C))
 		pc = next(pc)
 		if *integer(fp, pc.A) <= *integer(fp, pc.B) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.AddJumpLt:
 		*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
 		pc = next(pc)
 		if *integer(fp, pc.A) < *integer(fp, pc.B) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.AddJumpLe:
 		*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
 		pc = next(pc)
 		if *integer(fp, pc.A) <= *integer(fp, pc.B) {
 			goto jump
 		}
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.MulAdd:
 		*integer(fp, pc.A) = *integer(fp, pc.B) * *integer(fp, pc.C)
 		pc = next(pc)
 		*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.MulAddFloat:
 		*float(fp, pc.A) = *float(fp, pc.B) * *float(fp, pc.C)
 		pc = next(pc)
 		*float(fp, pc.A) = *float(fp, pc.B) + *float(fp, pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.MulSubFloat:
 		*float(fp, pc.A) = *float(fp, pc.B) * *float(fp, pc.C)
 		pc = next(pc)
 		*float(fp, pc.A) = *float(fp, pc.B) - *float(fp, pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.GetFieldAdd:
 		*integer(fp, pc.A) = *integer(*pointer(fp, pc.B), pc.C)
 		pc = next(pc)
 		*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.GetFieldAddFloat:
 		*integer(fp, pc.A) = *integer(*pointer(fp, pc.B), pc.C)
 		pc = next(pc)
 		*float(fp, pc.A) = *float(fp, pc.B) + *float(fp, pc.C)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.AddSetGlobal:
 		*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
 		pc = next(pc)
 		*integer(m.globals, pc.B) = *integer(fp, pc.A)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.AddImmSetGlobal:
 		*integer(fp, pc.A) = *integer(fp, pc.B) + int64(int16(pc.C))
 		pc = next(pc)
 		*integer(m.globals, pc.B) = *integer(fp, pc.A)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.AddFloatSetGlobal:
 		*float(fp, pc.A) = *float(fp, pc.B) + *float(fp, pc.C)
 		pc = next(pc)
 		*integer(m.globals, pc.B) = *integer(fp, pc.A)
-		goto step
+		pc = next(pc)
+		goto top
 	case bytecode.AddReturn:
 		*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
 		pc = next(pc)
@@ -452,7 +537,8 @@ top:
 			link := *slot(fp, 0)
 			*integer(fp, 0) = *integer(fp, pc.A)
 			pc, fp = (*bytecode.Instr)(link.P), unsafe.Add(fp, -int(link.N))
-			goto step
+			pc = next(pc)
+			goto top
 		}
 	case bytecode.AddImmCall:
 		*integer(fp, pc.A) = *integer(fp, pc.B) + int64(int16(pc.C))
@@ -472,12 +558,13 @@ jump:
 	goto top
 
 call:
-	if depth, base := slot(fp, bytecode.SlotSize).N, unsafe.Add(fp, pc.A); depth < MaxDepth &&
-		uintptr(base)+callee.FrameSize < m.limit && !m.interrupt.Load() {
-		*slot(base, 0) = value.Value{P: unsafe.Pointer(pc), N: uint64(pc.A)}
-		*slot(base, bytecode.SlotSize) = value.Value{P: unsafe.Pointer(callee), N: depth + 1}
-		pc, fp = unsafe.SliceData(callee.Code), base
-		goto top
+	if depth := slot(fp, bytecode.SlotSize).N; depth < MaxDepth && !m.interrupt.Load() {
+		if base := unsafe.Add(fp, pc.A); uintptr(base)+callee.FrameSize < m.limit {
+			*slot(base, 0) = value.Value{P: unsafe.Pointer(pc), N: uint64(pc.A)}
+			*slot(base, bytecode.SlotSize) = value.Value{P: unsafe.Pointer(callee), N: depth + 1}
+			pc, fp = unsafe.SliceData(callee.Code), base
+			goto top
+		}
 	}
 	pc, fp = m.callSlowly(pc, fp, callee)
 	goto top
