@@ -1,0 +1,161 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/weir-epl/weir/correlator"
+	"github.com/weir-epl/weir/internal/eventio"
+	"github.com/weir-epl/weir/internal/sources"
+)
+
+const (
+	// batchSize is as many events as a correlator.Batch recycles.
+	batchSize = 256
+	// chunkParts bounds a chunk of a file that has few events between its other lines.
+	chunkParts = 512
+	// chunksInFlight is how far decoding can run ahead.
+	chunksInFlight = 4
+)
+
+// chunk is the decoded lines of one read of a file. Handing over less at a time costs more in waking the other
+// goroutine than it takes to run the events.
+type chunk struct {
+	parts []*part // those past used are kept for their batches
+	used  int
+	bytes int
+}
+
+// part is some events, and the line after them if that needs the session's attention.
+type part struct {
+	events correlator.Batch
+	then   eventio.Line
+}
+
+// decoder reads one event file ahead of the correlator, on a goroutine of its own.
+type decoder struct {
+	ctx            context.Context
+	events         *correlator.Decoder
+	ignoreChannels bool
+
+	decoded chan *chunk // closed at the end, once err is set
+	spent   chan *chunk
+	err     error
+
+	source   io.Reader
+	chunk    *chunk
+	open     *part // the part that takes the next event, or nil
+	flushing bool
+}
+
+func (s *session) startDecoder(ctx context.Context, file *sources.EventFile) *decoder {
+	d := &decoder{
+		ctx: ctx, events: s.engine.NewDecoder(), ignoreChannels: s.options.IgnoreChannels,
+		decoded: make(chan *chunk, chunksInFlight), spent: make(chan *chunk, chunksInFlight), chunk: &chunk{},
+	}
+	for range chunksInFlight - 1 {
+		d.spent <- &chunk{}
+	}
+	go func() {
+		defer close(d.decoded)
+		if err := d.decodeFile(file); !errors.Is(err, io.EOF) {
+			d.err = sources.FileError("read", file.Name, err)
+		}
+		d.decoded <- d.chunk
+	}()
+	return d
+}
+
+func (d *decoder) decodeFile(file *sources.EventFile) error {
+	source, err := file.Open()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = source.Close() }()
+	d.source = source
+	for lines := eventio.NewReader(d); ; {
+		line, err := lines.Next()
+		if err != nil {
+			return err
+		}
+		switch line.Kind {
+		case eventio.Blank:
+		case eventio.Event:
+			d.addEvent(line)
+		case eventio.Flushing:
+			d.flushing = line.Value > 0
+			d.endPart(*line)
+		default:
+			d.endPart(*line)
+		}
+		if d.open == nil && d.chunk.used == chunkParts {
+			if err := d.handOver(); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// Read hands over what has been decoded before it reads on, since a live source may have nothing more for now.
+func (d *decoder) Read(p []byte) (int, error) {
+	if d.chunk.used > 0 {
+		if err := d.handOver(); err != nil {
+			return 0, err
+		}
+	}
+	n, err := d.source.Read(p)
+	d.chunk.bytes += n
+	return n, err
+}
+
+func (d *decoder) handOver() error {
+	select {
+	case next := <-d.spent:
+		d.decoded <- d.chunk
+		next.used, next.bytes = 0, 0
+		d.chunk, d.open = next, nil
+		return nil
+	case <-d.ctx.Done():
+		return d.ctx.Err()
+	}
+}
+
+func (d *decoder) addEvent(line *eventio.Line) {
+	event, err := line.Decode(d.events)
+	if err != nil {
+		d.endPart(eventio.Line{Kind: eventio.Bad, Number: line.Number, Err: err})
+		return
+	}
+	channel := line.Channel
+	if d.ignoreChannels {
+		channel = correlator.DefaultChannel
+	}
+	batch := &d.part().events
+	batch.Add(channel, event)
+	if d.flushing || batch.Len() == batchSize {
+		d.open = nil
+	}
+}
+
+func (d *decoder) endPart(then eventio.Line) {
+	d.part().then = then
+	d.open = nil
+}
+
+func (d *decoder) part() *part {
+	if d.open == nil {
+		d.open = d.chunk.addPart()
+	}
+	return d.open
+}
+
+func (c *chunk) addPart() *part {
+	if c.used == len(c.parts) {
+		c.parts = append(c.parts, &part{})
+	}
+	p := c.parts[c.used]
+	c.used++
+	p.then = eventio.Line{}
+	return p
+}

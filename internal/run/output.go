@@ -1,0 +1,158 @@
+package run
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/weir-epl/weir/correlator"
+	"github.com/weir-epl/weir/internal/logging"
+	"github.com/weir-epl/weir/internal/sources"
+)
+
+func (s *session) newStream(buffer *spool, name string, to io.Writer) *stream {
+	return &stream{spool: buffer, name: name, to: to, fail: s.stop}
+}
+
+func (s *session) openConsole() {
+	o, console := &s.options, &spool{}
+	s.progress = newProgress(o.Stderr, s.plan.EventFiles())
+	s.stdout = s.newStream(console, "standard output", s.progress.above(o.Stdout))
+	s.stderr = s.newStream(console, "standard error", s.progress.above(o.Stderr))
+	s.events = s.stdout
+	if o.Events != nil {
+		s.events = s.newStream(&spool{}, "the output events", o.Events)
+	}
+}
+
+// targets lists the files that the run writes.
+func (s *session) targets() []string {
+	if s.options.Out == "" {
+		return s.options.Profiles
+	}
+	return append(slices.Clone(s.options.Profiles), s.options.Out)
+}
+
+// checkTargets refuses to write a file that is an input, looks like source, or is written twice.
+func (s *session) checkTargets() error {
+	if out := s.options.Out; sources.IsTable(out) {
+		return sources.UsageError(fmt.Sprintf("%s: %s output is not supported yet; write an .evt file", out, sources.Ext(out)))
+	}
+	targets := s.targets()
+	for i, path := range targets {
+		switch {
+		case s.plan.Reads(path):
+			return sources.UsageError(path + " is an input of this run, and would be overwritten; write to another file")
+		case sources.Ext(path) == sources.SourceExt:
+			return sources.UsageError(path + " is a name for EPL source; write to another file")
+		case slices.ContainsFunc(targets[:i], func(other string) bool { return sameTarget(path, other) }):
+			return sources.UsageError(path + " is named for two outputs; give each a file of its own")
+		}
+	}
+	return nil
+}
+
+func sameTarget(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if errA == nil && errB == nil {
+		return infoA.Mode().IsRegular() && os.SameFile(infoA, infoB)
+	}
+	a, errA = filepath.Abs(a)
+	b, errB = filepath.Abs(b)
+	return errA == nil && errB == nil && a == b
+}
+
+// openOutputs creates the files at the start, so that a long run does not end by finding that it cannot.
+func (s *session) openOutputs() error {
+	for _, path := range s.options.Profiles {
+		file, err := create(path)
+		if err != nil {
+			return err
+		}
+		s.profiles = append(s.profiles, file)
+	}
+	if path := s.options.Out; path != "" {
+		file, err := create(path)
+		if err != nil {
+			return err
+		}
+		s.out, s.events = file, s.newStream(&spool{}, path, file)
+	}
+	return nil
+}
+
+// create is os.Create, but only for writing: a named pipe that is also open for reading never reports that its
+// reader has gone.
+func create(path string) (*os.File, error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666) //nolint:gosec // the umask applies
+	if err != nil {
+		return nil, sources.FileError("write", path, err)
+	}
+	return file, nil
+}
+
+func (s *session) flush() {
+	s.stdout.flush()
+	s.events.flush()
+}
+
+func (s *session) closeOutputs() error {
+	s.progress.end()
+	s.flush()
+	var errs []error
+	if s.out != nil {
+		errs = append(errs, closeFile(s.out, nil))
+	}
+	if len(s.profiles) > 0 {
+		profile := s.engine.Profile()
+		for _, file := range s.profiles {
+			write := profile.WritePprof
+			if sources.Ext(file.Name()) == ".csv" {
+				write = profile.WriteCSV
+			}
+			errs = append(errs, closeFile(file, write(file)))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// closeFile reports the error of writing a file if there was one, and otherwise that of closing it.
+func closeFile(file *os.File, err error) error {
+	if closing := file.Close(); err == nil {
+		err = closing
+	}
+	if err != nil {
+		return sources.FileError("write", file.Name(), err)
+	}
+	return nil
+}
+
+func (s *session) output(o correlator.Output) {
+	switch {
+	case len(s.options.Channels) > 0:
+		s.events.end(o.AppendText(s.events.begin()))
+	case !o.Heard || s.options.AllChannels:
+		s.events.end(o.AppendLine(s.events.begin()))
+	default:
+		s.report.internal.add(o.Channel)
+	}
+}
+
+func (s *session) log(e correlator.LogEntry) {
+	o, own := &s.options, e.Monitor == ""
+	if !own && e.Level >= o.FailOn.Or(correlator.Off) {
+		s.report.FailingLogs++
+	}
+	switch {
+	case e.Level < o.LogLevel.Or(correlator.Info), own && e.Level <= correlator.Info && !o.Verbose:
+	case o.BriefLog:
+		s.stderr.writeLine(e.Level.String() + " " + e.Message())
+	default:
+		s.stderr.end(logging.AppendLine(s.stderr.begin(), time.Now(), e.Level.String(), s.thread, e.Message()))
+	}
+}
