@@ -28,15 +28,21 @@ func (s *Scratch) characters(text string) *characters {
 		s.short = characters{text: text, count: countCharacters(text)}
 		return &s.short
 	}
+	known, evict := characters{}, len(s.scanned)-1
 	for i := range s.scanned {
-		if seen := s.scanned[i].text; len(seen) == len(text) && unsafe.StringData(seen) == unsafe.StringData(text) {
+		seen := s.scanned[i].text
+		switch {
+		case unsafe.StringData(seen) != unsafe.StringData(text):
+		case len(seen) == len(text):
 			if i > 0 {
 				s.remember(s.scanned[i], i)
 			}
 			return &s.scanned[0]
+		case len(seen) < len(text) && utf8.RuneStart(text[len(seen)]): // concatenation can grow a string in place
+			known, evict = s.scanned[i], i
 		}
 	}
-	s.remember(scan(text), len(s.scanned)-1)
+	s.remember(known.extendedTo(text), evict)
 	return &s.scanned[0]
 }
 
@@ -46,18 +52,22 @@ func (s *Scratch) remember(c characters, evict int) {
 	s.scanned[0] = c
 }
 
-func scan(text string) characters {
-	if isASCII(text) {
-		return characters{text: text, count: len(text)}
-	}
-	c := characters{text: text, marks: make([]int32, 0, len(text)/markInterval+1)}
-	for offset := range text {
-		if c.count%markInterval == 0 {
-			c.marks = append(c.marks, int32(offset))
+// extendedTo scans what text adds to c.text, with which it starts.
+func (c *characters) extendedTo(text string) characters {
+	longer, from := characters{text, c.count, c.marks}, len(c.text)
+	if c.marks == nil {
+		if isASCII(text[from:]) {
+			return characters{text: text, count: len(text)}
 		}
-		c.count++
+		longer.count, longer.marks, from = 0, make([]int32, 0, len(text)/markInterval+1), 0
 	}
-	return c
+	for offset := range text[from:] {
+		if longer.count%markInterval == 0 {
+			longer.marks = append(longer.marks, int32(from+offset))
+		}
+		longer.count++
+	}
+	return longer
 }
 
 func countCharacters(text string) int {

@@ -66,6 +66,19 @@ func TestALongStringIsScannedOnce(t *testing.T) {
 	assert.Zero(t, scratch.scanned)
 }
 
+func TestAStringThatGrowsInPlaceKeepsItsPositions(t *testing.T) {
+	var scratch Scratch
+	text := strings.Repeat("a", 100) + strings.Repeat("é€b", 100)
+	count := 0
+	for end := range text {
+		c := scratch.characters(text[:end])
+		require.Equal(t, count, c.count)
+		require.Equal(t, len(string([]rune(text)[:count*2/3])), c.offset(count*2/3))
+		count++
+	}
+	assert.Zero(t, scratch.scanned[1], "each longer string takes the place of its start")
+}
+
 func TestAShortPieceDoesNotPinAHugeString(t *testing.T) {
 	env := &testEnv{}
 	huge := value.String("ab" + strings.Repeat(" ", 1<<16))
