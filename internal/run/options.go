@@ -17,6 +17,7 @@ type Flags struct {
 	Linger         *time.Duration    `placeholder:"DURATION" help:"After the last input, let the clock run up to this long (30s, 2h) while timers are pending."`
 	FailOn         logging.LevelFlag `placeholder:"LEVEL" help:"Exit with status 1 after a log statement at this level or worse."`
 	LogLevel       logging.LevelFlag `placeholder:"LEVEL" help:"Show the log from this level up. The default is INFO."`
+	Trace          bool              `help:"Log each match, route, send and spawn with its source line."`
 	Parallel       bool              `help:"Run contexts on several threads. The order of their output can then vary."`
 	Seed           uint64            `placeholder:"N" help:"The seed of rand(). The default is 0."`
 	Verbose        bool              `short:"v" help:"Also show the engine's own INFO lines."`

@@ -145,11 +145,12 @@ func (s *session) output(o correlator.Output) {
 
 func (s *session) log(e correlator.LogEntry) {
 	o, own := &s.options, e.Monitor == ""
-	if !own && e.Level >= o.FailOn.Or(correlator.Off) {
+	if !own && !e.Traced && e.Level >= o.FailOn.Or(correlator.Off) {
 		s.report.FailingLogs++
 	}
+	hidden := e.Level < o.LogLevel.Or(correlator.Info) || own && e.Level <= correlator.Info && !o.Verbose
 	switch {
-	case e.Level < o.LogLevel.Or(correlator.Info), own && e.Level <= correlator.Info && !o.Verbose:
+	case hidden && !e.Traced:
 	case o.BriefLog:
 		s.stderr.writeLine(e.Level.String() + " " + e.Message())
 	default:

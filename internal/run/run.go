@@ -83,6 +83,7 @@ func (s *session) execute(ctx context.Context) error {
 		return err
 	}
 	s.engine.Subscribe(s.output, s.options.Channels...)
+	s.engine.SetTrace(s.options.Trace)
 	if len(s.profiles) > 0 {
 		if s.options.Parallel { // the sampler needs a thread that no context takes
 			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1))

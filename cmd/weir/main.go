@@ -1,0 +1,88 @@
+// Weir runs programs written in Apama EPL.
+//
+// Each command is a struct of flags in a file of its own, listed in cli. Its Help method gives an example, and
+// its Run method can take a context.Context, which Ctrl-C cancels.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/weir-epl/weir/internal/sources"
+	"github.com/weir-epl/weir/lang/diag"
+)
+
+type cli struct {
+	Run   runCommand   `cmd:"" help:"Run EPL on event files, and print the results."`
+	Check checkCommand `cmd:"" help:"Compile EPL without running it, and report every error."`
+	Test  testCommand  `cmd:"" help:"Run test cases, and show a diff for each failure."`
+}
+
+const description = `Weir runs programs written in Apama EPL.
+
+Example:
+
+	weir run app.mon events.evt`
+
+// The exit statuses. A signal gives its number plus exitSignal.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+	exitSignal  = 128
+)
+
+// errReported fails a command that has already said why.
+var errReported = errors.New("failed")
+
+func main() {
+	// A closed pipe is then an error like any other, instead of a silent death.
+	signal.Ignore(syscall.SIGPIPE)
+	os.Exit(execute(os.Args[1:]))
+}
+
+func execute(args []string) int {
+	parser := kong.Must(&cli{}, kong.Name("weir"), kong.Description(description),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 120}))
+	command, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "weir: %v\nRun \"%s --help\" for usage.\n", err, commandName(err))
+		return exitUsage
+	}
+	ctx, release := interruptible()
+	defer release()
+	command.BindTo(ctx, (*context.Context)(nil))
+	return exitStatus(command.Run())
+}
+
+// commandName returns as much of a command as a wrong call got right.
+func commandName(err error) string {
+	if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context != nil && wrong.Context.Selected() != nil {
+		return wrong.Context.Selected().FullPath()
+	}
+	return "weir"
+}
+
+// exitStatus reports a command's error.
+func exitStatus(err error) int {
+	if err == nil {
+		return 0
+	}
+	if list, ok := errors.AsType[diag.List](err); ok {
+		fmt.Fprintln(os.Stderr, list)
+	} else if !errors.Is(err, errReported) {
+		fmt.Fprintln(os.Stderr, "weir:", err)
+	}
+	if _, ok := errors.AsType[sources.UsageError](err); ok {
+		return exitUsage
+	}
+	if stop, ok := errors.AsType[interruption](err); ok {
+		return exitSignal + int(stop)
+	}
+	return exitFailure
+}

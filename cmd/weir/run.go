@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/weir-epl/weir/internal/run"
+	"github.com/weir-epl/weir/internal/sources"
+)
+
+type runCommand struct {
+	Paths   []string `arg:"" name:"path" help:"A .mon file, a folder of them, an .evt file, or - for events on stdin."`
+	Exclude []string `sep:"none" placeholder:"GLOB" help:"Skip what matches in folders, such as 'tests' or '*_old.mon'. Repeatable."`
+	Out     string   `short:"o" placeholder:"FILE" help:"Write output events there instead of to stdout."`
+	Profile []string `sep:"none" placeholder:"FILE" help:"Profile the run: Apama's CSV if the name ends in .csv, otherwise pprof. Repeatable."`
+
+	run.Flags
+}
+
+func (*runCommand) Help() string {
+	return `Paths are handled in order, and each settles before the next. Stdout gets what the program prints, and
+the events that it emits or sends to channels without a subscriber. Stderr gets the log.
+
+The input clock follows the &TIME lines of the input, or else its BATCH offsets, and never waits. The external
+clock starts at 0, and only time lines move it. The real clock ticks ten times a second.
+
+Examples:
+
+	weir run app.mon events.evt
+	weir run --channel alerts --linger 1m src/ monday.evt tuesday.evt
+	weir run --profile cpu.pb.gz --out results.evt app.mon events.evt
+	tail -f live.evt | weir run app.mon -`
+}
+
+func (c *runCommand) Run(ctx context.Context) error {
+	plan, err := sources.Load(c.Paths, c.Exclude, os.Stdin)
+	if err != nil {
+		return err
+	}
+	if n := len(plan.LeftOut); n > 0 {
+		printNotice(fmt.Sprintf("%s in folders left out; to send one, name it, as in %s",
+			run.Count(n, "event file"), plan.LeftOut[0]))
+	}
+	if c.Out == "-" {
+		c.Out = ""
+	}
+	report, err := run.Run(ctx, plan, run.Options{
+		Flags: c.Flags, Stdout: os.Stdout, Stderr: os.Stderr, Out: c.Out, Profiles: c.Profile,
+	})
+	for _, notice := range report.Notices() {
+		printNotice(notice)
+	}
+	if err != nil {
+		return err
+	}
+	return report.Failure()
+}
