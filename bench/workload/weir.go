@@ -26,18 +26,21 @@ func Sources(program string) []correlator.Source {
 }
 
 // Sources returns the workload's EPL.
-func (w Workload) Sources() []correlator.Source { return Sources(w.file) }
+func (w Workload) Sources() []correlator.Source { return Sources(w.program) }
 
-// Weir is a workload on a deterministic correlator, driven through the public API. Close it when done.
+// Weir is a workload on a correlator, driven through the public API. Close it when done.
 type Weir struct {
 	*correlator.Correlator
-	in   *Input
-	feed func(from, to int) (int, error)
+	in        *Input
+	realClock bool
+	feed      func(from, to int) (int, error)
 }
 
 // Weir compiles the workload and opens its listeners.
 func (w Workload) Weir(in *Input) (*Weir, error) {
-	engine := &Weir{Correlator: correlator.New(correlator.Config{}), in: in}
+	config := w.config
+	config.StartTime = clock(0)
+	engine := &Weir{Correlator: correlator.New(config), in: in, realClock: config.RealClock}
 	err := engine.Inject(w.Sources()...)
 	if err == nil {
 		err = w.weir(engine)
@@ -54,8 +57,10 @@ func (w *Weir) Feed(from, to int) (int, error) { return w.feed(from, to) }
 
 // Finish implements Engine.
 func (w *Weir) Finish() (Tally, error) {
-	if err := w.AdvanceTime(w.Now() + 2*seconds(orderTimeout)); err != nil {
-		return Tally{}, err
+	if !w.realClock {
+		if err := w.AdvanceTime(w.Now() + 2*orderTimeout/1000); err != nil {
+			return Tally{}, err
+		}
 	}
 	return Report(w.Correlator)
 }
@@ -72,7 +77,21 @@ func Report(c *correlator.Correlator) (total Tally, err error) {
 	return total, err
 }
 
-func seconds(millis int) float64 { return float64(millis) / 1000 }
+// clock returns the time that many milliseconds into a run. At a present-day date all times round alike, so that
+// adding whole seconds to one gives exactly another.
+func clock(millis int) float64 { return float64(1_700_000_000_000+int64(millis)) / 1000 }
+
+func (in *Input) fillTick(tick correlator.Event, step int) {
+	row := in.Row(step)
+	tick.SetStr(0, in.Symbols[row.Symbol])
+	tick.SetFloat(1, row.Price)
+	tick.SetInt(2, int64(row.Volume))
+}
+
+func (in *Input) fillOrder(order correlator.Event, step int) {
+	order.SetInt(0, int64(step))
+	order.SetFloat(1, in.Row(step).Price)
+}
 
 func (w *Weir) watchSymbols() error {
 	for _, symbol := range w.in.Symbols {
@@ -99,10 +118,7 @@ func (w *Weir) useTicks() error {
 	tick, err := w.NewEvent("Tick")
 	w.feed = func(from, to int) (int, error) {
 		for i := from; i < to; i++ {
-			row := w.in.Row(i)
-			tick.SetStr(0, w.in.Symbols[row.Symbol])
-			tick.SetFloat(1, row.Price)
-			tick.SetInt(2, int64(row.Volume))
+			w.in.fillTick(tick, i)
 			if err := w.Send(correlator.DefaultChannel, tick); err != nil {
 				return 0, err
 			}
@@ -117,7 +133,7 @@ func (w *Weir) useTimedTicks() error {
 	sendTicks := w.feed
 	w.feed = func(from, to int) (int, error) {
 		for milli := from / ticksPerMilli; milli*ticksPerMilli < to; milli++ {
-			if err := w.AdvanceTime(seconds(milli)); err != nil {
+			if err := w.AdvanceTime(clock(milli)); err != nil {
 				return 0, err
 			}
 			if _, err := sendTicks(max(from, milli*ticksPerMilli), min(to, (milli+1)*ticksPerMilli)); err != nil {
@@ -135,11 +151,10 @@ func (w *Weir) useOrders() error {
 	w.feed = func(from, to int) (int, error) {
 		events := to - from
 		for i := from; i < to; i++ {
-			if err := w.AdvanceTime(seconds(i)); err != nil {
+			if err := w.AdvanceTime(clock(i)); err != nil {
 				return 0, err
 			}
-			order.SetInt(0, int64(i))
-			order.SetFloat(1, w.in.Row(i).Price)
+			w.in.fillOrder(order, i)
 			if err := w.Send(correlator.DefaultChannel, order); err != nil {
 				return 0, err
 			}

@@ -8,6 +8,8 @@ package workload
 import (
 	"fmt"
 	"math"
+
+	"github.com/weir-epl/weir/correlator"
 )
 
 // Workload is one job for an event engine.
@@ -16,22 +18,23 @@ type Workload struct {
 	// Symbols is the number of different symbols in the input.
 	Symbols int
 
-	file     string
+	program  string
+	config   correlator.Config
 	weir     func(*Weir) error
 	plain    func(*Input) Engine
 	expected func(in *Input, steps int) Tally
 }
 
-// All returns the workloads in order.
+// All returns the numbered workloads, in order. They run on a deterministic correlator.
 func All() []Workload {
 	return []Workload{
-		{"W1", 1000, "symbols", (*Weir).watchSymbols, plainSymbols, expectPrices},
-		{"W1L", 100_000, "symbols", (*Weir).watchSymbols, plainSymbols, expectPrices},
-		{"W2", 100, "bands", (*Weir).watchBands, plainBands, expectPrices},
-		{"W3", 1, "orders", (*Weir).useOrders, plainOrders, expectOrders},
-		{"W4", 1000, "means", (*Weir).useTicks, plainMeans, expectMeans},
-		{"W5", 1000, "volumes", (*Weir).useTimedTicks, plainVolumes, expectVolumes},
-		{"W6", 1000, "stages", (*Weir).useTicks, plainStages, expectStages},
+		{Name: "W1", Symbols: 1000, program: "symbols", weir: (*Weir).watchSymbols, plain: plainSymbols, expected: expectPrices},
+		{Name: "W1L", Symbols: 100_000, program: "symbols", weir: (*Weir).watchSymbols, plain: plainSymbols, expected: expectPrices},
+		{Name: "W2", Symbols: 100, program: "bands", weir: (*Weir).watchBands, plain: plainBands, expected: expectPrices},
+		{Name: "W3", Symbols: 1, program: "orders", weir: (*Weir).useOrders, plain: plainOrders, expected: expectOrders},
+		{Name: "W4", Symbols: 1000, program: "means", weir: (*Weir).useTicks, plain: plainMeans, expected: expectMeans},
+		{Name: "W5", Symbols: 1000, program: "volumes", weir: (*Weir).useTimedTicks, plain: plainVolumes, expected: expectVolumes},
+		{Name: "W6", Symbols: 1000, program: "stages", weir: (*Weir).useTicks, plain: plainStages, expected: expectStages},
 	}
 }
 
