@@ -2,11 +2,45 @@ package stdlib
 
 import "github.com/weir-epl/weir/vm/plugin"
 
+// files says what each EPL file defines, so that none is parsed before it is needed.
 var files = []file{
-	{"OutOfBand.mon", "com.apama.oob", "ReceiverConnected ReceiverDisconnected"},
+	{"DataView.mon", "com.apama.dataview", `
+		DataViewAddDefinition DataViewDefinition DataViewDeleteDefinition DataViewDefinitionDeleted
+		DataViewGetFieldLookup DataViewFieldLookup DataViewAddItem DataViewAddOrUpdateItem DataViewItem
+		DataViewUpdateItem DataViewUpdateItemDelta DataViewDeleteItem DataViewItemDeleted
+		DataViewDeleteAllItems DataViewAllItemsDeleted DataViewException DataViewItemException _View
+		DataViewService`},
+	{"MemoryStore.mon", "com.apama.memorystore", "Finished RowChanged Schema Row Iterator Table Store Storage"},
+	{"OutOfBand.mon", "com.apama.oob", `
+		SenderConnected SenderDisconnected ReceiverConnected ReceiverDisconnected`},
+	{"Scenario.mon", "com.apama.scenario", "Scenario ScenarioUnloaded Create Created Update InstanceDied Deleted"},
+	{"TimeFormat.mon", "com.apama.correlator.timeformat", "CompiledPattern TimeFormat"},
 }
 
-// vendorFiles gives the file of ours that stands for each of the vendor's, or nothing where none is needed.
-var vendorFiles = map[string]string{}
+// vendorFiles gives the file of ours that stands for each of the vendor's, or nothing where none is needed. The
+// names are in lower case, since projects written on Windows spell them freely.
+var vendorFiles = map[string]string{
+	"anyextractor.mon":                      "AnyExtractor.mon",
+	"automaticonapplicationinitialized.mon": "AutomaticStart.mon",
+	"base64.mon":                            "Base64.mon",
+	"connectivityplugins.mon":               "ConnectivityPlugins.mon",
+	"connectivitypluginscontrol.mon":        "ConnectivityControl.mon",
+	"dataviewservice_impl_dict.mon":         "DataView.mon",
+	"dataviewservice_interface.mon":         "DataView.mon",
+	"functional.mon":                        "Functional.mon",
+	"jsonplugin.mon":                        "JSON.mon",
+	"management.mon":                        "Management.mon",
+	"managementimpl.mon":                    "",
+	"memorystore.mon":                       "MemoryStore.mon",
+	"memorystorescenarioimpl.mon":           "",
+	"outofbandconnections.mon":              "OutOfBand.mon",
+	"scenariodeletersupport.mon":            "",
+	"scenarioservice.mon":                   "Scenario.mon",
+	"timeformatevents.mon":                  "TimeFormat.mon",
+}
 
-var plugins = map[string]func(*plugin.Plugin) *plugin.Plugin{}
+var plugins = map[string]func(*plugin.Plugin) *plugin.Plugin{
+	"DataViewPlugin":    dataViewPlugin,
+	"MemoryStorePlugin": memoryStorePlugin,
+	"TimeFormatPlugin":  timeFormatPlugin,
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/weir-epl/weir/vm/plugin"
+	"github.com/weir-epl/weir/vm/value"
 )
 
 //go:embed epl/*.mon
@@ -49,7 +50,7 @@ func Names() (all []string) {
 // VendorFile takes the path of a file under ${APAMA_HOME}/monitors, and returns the names whose loading stands
 // for injecting it. There may be none. Only the last element of the path counts.
 func VendorFile(vendorPath string) (typeNames []string, ok bool) {
-	ours, ok := vendorFiles[path.Base(strings.ReplaceAll(vendorPath, `\`, "/"))]
+	ours, ok := vendorFiles[strings.ToLower(path.Base(strings.ReplaceAll(vendorPath, `\`, "/")))]
 	for _, f := range files {
 		if f.name == ours {
 			typeNames = f.names()
@@ -64,4 +65,15 @@ func Plugin(name string) *plugin.Plugin {
 		return define(plugin.New(name))
 	}
 	return nil
+}
+
+// onChunk makes a raw method whose first argument is a chunk. run gets the arguments after it.
+func onChunk[T plugin.Chunk](run func(plugin.Call, T, []value.Value) (value.Value, error)) plugin.RawFunc {
+	return func(call plugin.Call, args []value.Value) (value.Value, error) {
+		data, err := plugin.ChunkOf[T](args[0])
+		if err != nil {
+			return value.Value{}, err
+		}
+		return run(call, data, args[1:])
+	}
 }
