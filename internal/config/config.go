@@ -8,10 +8,8 @@ package config
 import (
 	"errors"
 	"fmt"
-	"strings"
 
-	"github.com/weir-epl/weir/correlator"
-	"github.com/weir-epl/weir/lang/ir"
+	"github.com/weir-epl/weir/internal/logging"
 )
 
 // Config is the outcome of reading all sources.
@@ -29,7 +27,7 @@ type Config struct {
 type Settings struct {
 	Server        Server              `yaml:"server"`
 	Correlator    Correlator          `yaml:"correlator"`
-	EPLLogging    map[string]LogScope `yaml:"eplLogging"` // by package or monitor, or RootScope
+	EPLLogging    map[string]LogScope `yaml:"eplLogging"` // by package or monitor, or logging.RootScope
 	EngineConnect []Connection        `yaml:"engineConnect"`
 }
 
@@ -56,9 +54,9 @@ type TLS struct {
 type Correlator struct {
 	Initialization Initialization `yaml:"initialization"`
 
-	LogFile     string `yaml:"logFile"`
-	LogLevel    *Level `yaml:"logLevel"`
-	TruncateLog bool   `yaml:"truncateLog"`
+	LogFile     string            `yaml:"logFile"`
+	LogLevel    logging.LevelFlag `yaml:"logLevel"`
+	TruncateLog bool              `yaml:"truncateLog"`
 	// LogQueueSizePeriod is the time between status lines, in seconds. 0 turns them off.
 	LogQueueSizePeriod *float64 `yaml:"logQueueSizePeriod" range:"0 86400"`
 	InputLog           string   `yaml:"inputLog"`
@@ -81,13 +79,10 @@ type Initialization struct {
 	Encoding string `yaml:"encoding" oneof:"UTF8 UTF-8"`
 }
 
-// RootScope is the key of EPLLogging that stands for all EPL.
-const RootScope = ".root"
-
 // LogScope says how a package or monitor logs. What is not given is inherited.
 type LogScope struct {
-	File  string `yaml:"file"`
-	Level *Level `yaml:"level"`
+	File  string            `yaml:"file"`
+	Level logging.LevelFlag `yaml:"level"`
 }
 
 // Connection names another correlator whose channels this one receives.
@@ -103,19 +98,6 @@ func (c *Connection) check() error {
 	if len(c.Channels) == 0 {
 		return errors.New("list at least one channel under channels")
 	}
-	return nil
-}
-
-// Level is a log level that can be read from its name, in any case.
-type Level correlator.Level
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (l *Level) UnmarshalText(text []byte) error {
-	level, ok := ir.LevelNamed(strings.ToUpper(string(text)))
-	if !ok {
-		return fmt.Errorf("%q is not a log level: use OFF, CRIT, FATAL, ERROR, WARN, INFO, DEBUG or TRACE", text)
-	}
-	*l = Level(level)
 	return nil
 }
 

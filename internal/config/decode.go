@@ -53,15 +53,19 @@ func (d *decoder) decode(n *yaml.Node, to reflect.Value, f field) {
 	if len(d.errs) >= maxErrors || n.ShortTag() == "!!null" && !f.inList {
 		return
 	}
-	_, isStep := to.Addr().Interface().(*Step)
 	switch kind := to.Kind(); {
 	case kind == reflect.Slice:
 		d.decodeList(n, to, f)
-	case kind == reflect.Map || kind == reflect.Struct && !isStep:
+	case kind == reflect.Map || isSection(to):
 		d.decodeMapping(n, to, f)
 	default:
 		d.decodeScalar(n, to, f)
 	}
+}
+
+// isSection is true of a struct whose fields are keys, unlike one that stands for a single value.
+func isSection(v reflect.Value) bool {
+	return v.Kind() == reflect.Struct && v.Type().Field(0).Tag.Get("yaml") != ""
 }
 
 func (d *decoder) decodeList(n *yaml.Node, to reflect.Value, f field) {

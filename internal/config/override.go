@@ -12,18 +12,18 @@ func (c *Config) override(to, from reflect.Value, f field) (err error) {
 	if from.IsZero() {
 		return nil
 	}
-	switch to.Kind() {
-	case reflect.Struct:
+	switch kind := to.Kind(); {
+	case isSection(to):
 		for member, v := range to.Fields() {
 			err = errors.Join(err, c.override(v, from.FieldByIndex(member.Index), f.child(member.Tag.Get("yaml"), member.Tag)))
 		}
-	case reflect.Map:
+	case kind == reflect.Map:
 		for key, v := range from.Seq2() {
 			updateEntry(to, key, func(entry reflect.Value) {
 				err = errors.Join(err, c.override(entry, v, f.child(key.String(), "")))
 			})
 		}
-	case reflect.Slice:
+	case kind == reflect.Slice:
 		to.Set(reflect.AppendSlice(to, from))
 	default:
 		name := f.key[strings.LastIndexByte(f.key, '.')+1:]
