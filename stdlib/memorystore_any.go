@@ -22,6 +22,17 @@ func addReflectiveRowMethods(p *plugin.Plugin) {
 		})
 		return value.SequenceOfStrings(names), err
 	}, plugin.Pure)
+	p.Raw("parse", "action<string,string> returns any", func(call plugin.Call, args []value.Value) (value.Value, error) {
+		t, err := types.ParseName(args[0].Str(), call.World().LookupType)
+		if err != nil {
+			return value.Value{}, err
+		}
+		v, err := parseAs(call, t, args[1].Str())
+		if err != nil {
+			return value.Value{}, err
+		}
+		return value.Wrap(t, v), nil
+	}, plugin.Pure)
 	p.Raw("getAny", "action<chunk,string> returns any", onRow(func(_ plugin.Call, r *memstore.Row, args []value.Value) (value.Value, error) {
 		return fieldAsAny(r, args[0].Str())
 	}), plugin.Repeatable)
@@ -33,11 +44,10 @@ func addReflectiveRowMethods(p *plugin.Plugin) {
 		return value.Value{}, storeField(r, args[0].Str(), held, args[1].Unwrap(held))
 	}), plugin.Repeatable)
 	p.Raw("getAll", "action<chunk,any>", onRow(func(call plugin.Call, r *memstore.Row, args []value.Value) (value.Value, error) {
-		parser := value.Parser{Lookup: call.World().LookupType, Now: call.World().Now()}
 		return value.Value{}, eachEntry(args[0], func(name string, t *types.Type, place *value.Value) error {
 			v, err := r.Get(name, storedType(t))
 			if err == nil && !t.IsPrimitive() {
-				v, err = parser.Parse(t, v.Str())
+				v, err = parseAs(call, t, v.Str())
 			}
 			if err == nil {
 				*place = v
@@ -50,6 +60,14 @@ func addReflectiveRowMethods(p *plugin.Plugin) {
 			return storeField(r, name, t, *place)
 		})
 	}), plugin.Repeatable)
+}
+
+func parseAs(call plugin.Call, t *types.Type, text string) (value.Value, error) {
+	if !t.Parseable() {
+		return value.Value{}, fmt.Errorf("%s cannot be parsed from text", t)
+	}
+	parser := value.Parser{Lookup: call.World().LookupType, Now: call.World().Now()}
+	return parser.Parse(t, text)
 }
 
 func storedType(t *types.Type) *types.Type {
