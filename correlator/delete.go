@@ -77,13 +77,16 @@ func (c *Correlator) doomed(d Deletion) ([]*types.Type, error) {
 		}
 	}
 	all := c.catalog.withUsers(named)
-	if users := slices.DeleteFunc(slices.Clone(all), func(t *types.Type) bool { return slices.Contains(named, t) }); !d.Force {
-		// An event declared inside a monitor goes with it.
-		users = slices.DeleteFunc(users, func(t *types.Type) bool { return c.catalog.nestedInAny(t, named) })
-		if len(users) > 0 {
-			return nil, fmt.Errorf("%s is still used by %s; delete that too, or force the deletion",
-				strings.Join(d.Names, ", "), strings.Join(namesOf(users), ", "))
-		}
+	if d.Force || d.All {
+		return all, nil
+	}
+	// An event declared inside a monitor goes with it.
+	users := slices.DeleteFunc(slices.Clone(all), func(t *types.Type) bool {
+		return slices.Contains(named, t) || c.catalog.nestedInAny(t, all)
+	})
+	if len(users) > 0 {
+		return nil, fmt.Errorf("%s is still used by %s; delete that too, or force the deletion",
+			strings.Join(d.Names, ", "), strings.Join(namesOf(users), ", "))
 	}
 	return all, nil
 }

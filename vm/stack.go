@@ -25,6 +25,7 @@ func (m *Machine) Rest() {
 		m.stack = nil
 	}
 	clear(m.stack)
+	m.scratch.Release()
 	m.globals, m.text = nil, textBuffer{parts: m.text.parts}
 }
 

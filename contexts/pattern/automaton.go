@@ -168,7 +168,7 @@ func (a *Automaton[T]) step(before, marked []status) *Step[T] {
 
 func (a *Automaton[T]) matches(before, after []status) (list []Match) {
 	for n := range a.nodes {
-		if after[n] == passed && a.nodes[n].Target.Kind != bytecode.NoTarget {
+		if after[n] == passed && a.nodes[n].Target.Kind != bytecode.NoTarget && !negated(a.nodes, n) {
 			list = append(list, Match{Node: n, New: before[n] != passed})
 		}
 	}

@@ -154,7 +154,7 @@ func (e *evaluation) all(n int) truth {
 		return e.again(n)
 	case !t.holds:
 		return t
-	case !e.negated(n):
+	case !negated(e.nodes, n):
 		e.fork(n, func(other *evaluation) { other.again(n) })
 	}
 	e.settle(n)
@@ -176,9 +176,10 @@ func (e *evaluation) again(n int) truth {
 	return t
 }
 
-func (e *evaluation) negated(n int) bool {
-	for ; n >= 0; n = e.nodes[n].Parent {
-		if e.nodes[n].Op == ir.Not {
+// negated reports whether n is under a not.
+func negated(nodes []bytecode.Node, n int) bool {
+	for ; n >= 0; n = nodes[n].Parent {
+		if nodes[n].Op == ir.Not {
 			return true
 		}
 	}
@@ -204,7 +205,7 @@ func (e *evaluation) alternatives(n int) truth {
 		if y.holds {
 			winner, loser = loser, winner
 		}
-		if e.repeats(loser) && !e.negated(n) {
+		if e.repeats(loser) && !negated(e.nodes, n) {
 			e.fork(n, func(other *evaluation) { other.kill(winner) })
 			t.final = true
 		}
