@@ -8,6 +8,8 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/weir-epl/weir/internal/logging"
 )
@@ -20,7 +22,7 @@ type Config struct {
 	// Notes are lines for the log: the files read, and the values that lost to others.
 	Notes []string
 
-	origins map[string]Position // by dotted key
+	origins map[string]position // by dotted key
 }
 
 // Settings holds every key. A zero value or nil means that the key was not given.
@@ -101,19 +103,16 @@ func (c *Connection) check() error {
 	return nil
 }
 
-// Position is a line of a configuration file.
-type Position struct {
+// position is a line of a configuration file.
+type position struct {
 	File string
 	Line int
 }
 
-func (p Position) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+func (p position) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
 
-// Origin returns where a file sets a key, such as "server.port" or "engineConnect".
-func (c *Config) Origin(key string) (Position, bool) {
-	at, ok := c.origins[key]
-	return at, ok
-}
+// Keys lists the keys that the files give, such as "server.port" and "engineConnect", in order.
+func (c *Config) Keys() []string { return slices.Sorted(maps.Keys(c.origins)) }
 
 func (c *Config) notef(format string, args ...any) {
 	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))

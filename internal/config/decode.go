@@ -40,7 +40,7 @@ func (f field) child(name string, tag reflect.StructTag) field {
 	return field{name, tag, f.inList}
 }
 
-func (d *decoder) position(n *yaml.Node) Position { return Position{d.file, n.Line} }
+func (d *decoder) position(n *yaml.Node) position { return position{d.file, n.Line} }
 
 func (d *decoder) failf(n *yaml.Node, format string, args ...any) {
 	d.errs = append(d.errs, fmt.Errorf("%s: %w", d.position(n), fmt.Errorf(format, args...)))
@@ -151,12 +151,11 @@ func remedy(name string, known []string, advice string) string {
 
 // claim notes where a key is first given. It is false if that was elsewhere.
 func (d *decoder) claim(n *yaml.Node, f field) bool {
-	if _, taken := d.config.origins[f.key]; taken && !f.inList {
-		return false
-	} else if !taken {
+	_, taken := d.config.origins[f.key]
+	if !taken && !f.inList {
 		d.config.origins[f.key] = d.position(n)
 	}
-	return true
+	return !taken || f.inList
 }
 
 func (d *decoder) decodeScalar(n *yaml.Node, to reflect.Value, f field) {
@@ -184,7 +183,7 @@ func (d *decoder) convert(n *yaml.Node, to reflect.Value, f field) error {
 		to = to.Elem()
 	}
 	if step, ok := to.Addr().Interface().(*Step); ok {
-		*step, err = d.step(text, d.position(n))
+		*step, err = d.step(text)
 		return err
 	}
 	if strings.Contains(text, unsetHome) {

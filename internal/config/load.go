@@ -13,6 +13,8 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/weir-epl/weir/internal/sources"
 )
 
 // maxFileSize is the limit on one configuration file.
@@ -31,7 +33,7 @@ type Sources struct {
 // Load reads and merges a configuration. Lists are joined; of two values for one key or property, the first
 // wins. The error lists every key that is wrong, each with its file and line.
 func Load(from Sources) (*Config, error) {
-	c := &Config{origins: map[string]Position{}}
+	c := &Config{origins: map[string]position{}}
 	l := loader{config: c, properties: newProperties(from.Properties), seen: map[string]bool{}}
 	if err := l.read(from.Paths); err != nil {
 		return nil, err
@@ -96,14 +98,14 @@ func extension(path string) string { return strings.ToLower(filepath.Ext(path)) 
 func filesAt(path string) (files []string, err error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the configuration: %w", err)
+		return nil, sources.FileError("read", path, err)
 	}
 	if !info.IsDir() {
 		return []string{path}, nil
 	}
 	entries, err := os.ReadDir(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the configuration: %w", err)
+		return nil, sources.FileError("read", path, err)
 	}
 	for _, e := range entries {
 		if ext := extension(e.Name()); !e.IsDir() && e.Name()[0] != '.' && (ext == ".yaml" || ext == ".yml" || ext == ".properties") {
@@ -146,15 +148,15 @@ func absolute(path string) string {
 	return path
 }
 
-func readText(file string) ([]byte, error) {
-	f, err := os.Open(file)
+func readText(path string) ([]byte, error) {
+	f, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the configuration: %w", err)
+		return nil, sources.FileError("read", path, err)
 	}
-	defer f.Close()
+	defer func() { _ = f.Close() }()
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxFileSize+1))
 	if len(text) > maxFileSize {
-		return nil, fmt.Errorf("%s is larger than 16 MiB, the limit for a configuration file", file)
+		return nil, fmt.Errorf("%s is larger than 16 MiB, the limit for a configuration file", path)
 	}
 	return text, err
 }

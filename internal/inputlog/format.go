@@ -14,7 +14,6 @@
 package inputlog
 
 import (
-	"fmt"
 	"os"
 	"time"
 
@@ -80,17 +79,6 @@ func (z Zone) location() (*time.Location, error) {
 		return time.LoadLocationFromTZData(z.Name, z.Rules)
 	}
 	return time.LoadLocation(z.Name)
-}
-
-// Configure sets up a correlator to repeat the run.
-func (h Header) Configure(config *correlator.Config) error {
-	zone, err := h.Zone.location()
-	if err != nil {
-		return fmt.Errorf("cannot load the time zone of the recorded run: %w", err)
-	}
-	config.Parallel, config.RealClock = false, false
-	config.Seed, config.StartTime, config.Zone, config.Unoptimised = h.Seed, h.StartTime, zone, h.Unoptimised
-	return nil
 }
 
 type listedSource struct {

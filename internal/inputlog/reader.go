@@ -9,6 +9,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/weir-epl/weir/correlator"
 )
@@ -18,6 +19,7 @@ type Reader struct {
 	Header Header
 
 	name       string
+	zone       *time.Location
 	in         *bufio.Reader
 	payload    bytes.Buffer
 	line, next int // where the latest record starts, and the one after it
@@ -44,10 +46,20 @@ func NewReader(name string, in io.Reader) (*Reader, error) {
 	if err != nil {
 		return nil, r.damaged(err)
 	}
+	if r.zone, err = r.Header.Zone.location(); err != nil {
+		return nil, fmt.Errorf("%s: cannot load the time zone of the recorded run: %w", name, err)
+	}
 	return r, nil
 }
 
-// Replay repeats the run in a new correlator that Header.Configure has set up. If the log stops without a
+// Configure sets up a correlator to repeat the run.
+func (r *Reader) Configure(config *correlator.Config) {
+	h := r.Header
+	config.Parallel, config.RealClock = false, false
+	config.Seed, config.StartTime, config.Zone, config.Unoptimised = h.Seed, h.StartTime, r.zone, h.Unoptimised
+}
+
+// Replay repeats the run in a new correlator that Configure has set up. If the log stops without a
 // shutdown, as that of a killed or still running correlator does, the notice says so.
 func (r *Reader) Replay(c *correlator.Correlator) (notice string, err error) {
 	var readErr error
