@@ -119,7 +119,9 @@ func echoRate(e env) (sample, error) {
 		return sample{}, err
 	}
 	got, err := os.ReadFile(filepath.Join(e.scratch, echoed))
-	if err == nil && !bytes.Equal(got, appendTicks(nil, `"echo",Tick(%q,%g,%d)`+"\n", in, steps)) {
+	want := appendTicks(nil, `"echo",Tick(%q,%g,%d)`+"\n", in, steps)
+	want = bytes.ReplaceAll(want, []byte(",0."), []byte(",.")) // EPL writes no zero before the point
+	if err == nil && !bytes.Equal(got, want) {
 		err = errors.New("wrong result: the output file differs from the input")
 	}
 	return rate(steps, elapsed), err

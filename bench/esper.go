@@ -10,7 +10,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/weir-epl/weir/bench/workload"
@@ -21,7 +23,11 @@ var harnessSource string
 
 const (
 	esperClasspath = "ESPER_CLASSPATH"
-	esperWarmUp    = 4 * time.Second
+	// esperWarmUp allows for a JIT compiler that shares the one core. After four seconds W3 is far from full speed.
+	esperWarmUp = 10 * time.Second
+	// steadyFlags keep the first touch of the heap's pages out of the timed part.
+	steadyFlags = "-Xms4g -Xmx4g -XX:+AlwaysPreTouch -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"
+	startFlags  = "-XX:TieredStopAtLevel=1"
 )
 
 // esperTools compiles the harness beforehand, so that the start row does not charge Esper for javac.
@@ -43,9 +49,9 @@ func esperTools() []tool {
 	return []tool{classpath, installed("javac"), installed("java"), harness}
 }
 
-func (e env) harness(args ...string) *exec.Cmd {
+func (e env) harness(flags string, args ...string) *exec.Cmd {
 	classpath := e.built + string(os.PathListSeparator) + os.Getenv(esperClasspath)
-	return exec.Command("java", append([]string{"-Xms4g", "-Xmx4g", "-cp", classpath, "harness.Harness"}, args...)...)
+	return exec.Command("java", slices.Concat(strings.Fields(flags), []string{"-cp", classpath, "harness.Harness"}, args)...)
 }
 
 // harnessResult is the line that the harness prints.
@@ -65,7 +71,7 @@ func (e env) runHarness(in *workload.Input, args ...string) (r harnessResult, er
 			return r, err
 		}
 	}
-	cmd := e.harness(args...)
+	cmd := e.harness(steadyFlags, args...)
 	cmd.Stdin = &stdin
 	out, err := output(cmd)
 	if err != nil {
@@ -95,7 +101,7 @@ func esperHeap(e env) (sample, error) {
 }
 
 func esperStart(e env) (sample, error) {
-	line, elapsed, err := firstLine(e.harness("start"))
+	line, elapsed, err := firstLine(e.harness(startFlags, "start"))
 	if err != nil {
 		return sample{}, err
 	}

@@ -28,11 +28,11 @@ func kernelRow(k kernel.Kernel) row {
 	}
 }
 
-// kernelMean returns a result for the geometric means of the kernels' medians, or none unless all kernels ran.
-func kernelMean(results []result) []result {
+// withKernelMean adds the geometric means of the kernels' medians, if all kernels ran. Their rows come first.
+func withKernelMean(results []result) []result {
 	kernels := slices.DeleteFunc(slices.Clone(results), func(r result) bool { return !strings.HasPrefix(r.Row, kernelPrefix) })
 	if len(kernels) < len(kernel.All(false)) {
-		return nil
+		return results
 	}
 	means := make([]figure, len(kernels[0].Figures))
 	for i := range means {
@@ -46,5 +46,5 @@ func kernelMean(results []result) []result {
 		}
 	}
 	mean := row{name: kernelPrefix + "geomean", unit: milliseconds, targets: []target{{lua, 2}, {gopherLua, 10}}}
-	return []result{judge(mean, means)}
+	return slices.Insert(results, len(kernels), judge(mean, means))
 }

@@ -70,12 +70,11 @@ func compare(o options) error {
 			return errors.New("interrupted")
 		}
 	}
-	results = append(results, kernelMean(results)...)
 	write := writeTable
 	if o.json {
 		write = writeJSON
 	}
-	if err := write(os.Stdout, r.report(results)); err != nil {
+	if err := write(os.Stdout, r.report(withKernelMean(results))); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(results, result.failed) {

@@ -10,6 +10,8 @@ import com.espertech.esper.runtime.client.EPRuntime;
 import com.espertech.esper.runtime.client.EPRuntimeProvider;
 import com.espertech.esper.runtime.client.EPStatement;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 
@@ -33,6 +35,7 @@ public final class Harness {
     private static final String MEANS = "select symbol, avg(price) from Tick#groupwin(symbol)#length(100) group by symbol";
     private static final String VOLUMES = "select symbol, sum(volume) from Tick#time(10 sec) group by symbol";
 
+    // Esper finds properties by their getters, so the components are named as getters.
     public record Tick(String getSymbol, double getPrice, long getVolume) {}
 
     public record Init(String getSymbol, double getLow, double getHigh) {}
@@ -266,9 +269,13 @@ public final class Harness {
         return (double) held / count;
     }
 
+    /** Reads the heap as the collection left it: free memory also moves by whole allocation buffers. */
     private static long liveHeap() {
         System.gc();
-        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        return ManagementFactory.getMemoryPoolMXBeans().stream()
+            .filter(pool -> pool.getType() == MemoryType.HEAP)
+            .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+            .sum();
     }
 
     /** The caller does the timing, so there is no value. */

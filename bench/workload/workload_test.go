@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/weir-epl/weir/bench/workload"
+	"github.com/weir-epl/weir/correlator"
 )
 
 // steadyState is enough steps to fill every window, and for orders to time out.
@@ -46,6 +47,38 @@ func TestResults(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestParallelContexts(t *testing.T) {
+	for _, realClock := range []bool{false, true} {
+		w := workload.Contexts(3, realClock)
+		in := w.Input()
+		engine := startWeir(t, w, in)
+		assert.Equal(t, 3*2500, feed(t, engine, 0, 2500))
+		require.NoError(t, w.Verify(engine, in, 2500))
+	}
+}
+
+func TestHeldOrdersAllTimeOut(t *testing.T) {
+	w := workload.Named("W3")
+	in := w.Input()
+	for _, start := range []starter{startWeir, startPlain} {
+		engine := start(t, w, in).(workload.Holder)
+		require.NoError(t, engine.Hold(500))
+		got, err := engine.Finish()
+		require.NoError(t, err)
+		assert.Equal(t, workload.Tally{Timeouts: 500}, got)
+	}
+}
+
+func TestLedgers(t *testing.T) {
+	c := correlator.New(correlator.Config{})
+	defer c.Close()
+	sources, want := workload.Ledgers(3)
+	require.NoError(t, c.Inject(sources...))
+	got, err := workload.Report(c)
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
 }
 
 func TestAMissedStepIsNoticed(t *testing.T) {
