@@ -2,6 +2,7 @@ package contexts
 
 import (
 	"github.com/weir-epl/weir/contexts/match"
+	"github.com/weir-epl/weir/contexts/stream"
 	"github.com/weir-epl/weir/contexts/timer"
 	"github.com/weir-epl/weir/lang/types"
 	"github.com/weir-epl/weir/vm/value"
@@ -32,6 +33,7 @@ type extra struct {
 	entries []match.Entry[*attempt]  // after the first
 	timers  []timer.Timer[*attempt]  // after the first
 	groups  []*match.Group[*attempt] // of any(...) templates, by place
+	source  *stream.Node             // the stream that takes the matches, if this is a source
 
 	first *attempt // of a fork
 	rank  uint64   // of a fork, among the listener's; in the first attempt, that of the latest fork
@@ -164,6 +166,9 @@ func (c *Context) quit(first *attempt) {
 }
 
 func (c *Context) quitAll(in *Instance) {
+	if in.streams != nil {
+		in.streams.close()
+	}
 	for in.attempts != nil {
 		c.quit(in.attempts)
 	}
@@ -171,14 +176,20 @@ func (c *Context) quitAll(in *Instance) {
 
 // Quit implements the quit method.
 func (c *Context) Quit(kind types.Kind, handle value.Value) {
-	if c.Alive(kind, handle) {
+	if node, ours := stream.NodeOf(handle); node != nil {
+		node.Quit()
+		c.running.streams.setTimer()
+	} else if !ours && c.Alive(kind, handle) {
 		first, _ := value.HandleParts[attempt](handle)
 		c.quit(first)
 	}
 }
 
-// Alive reports whether a listener can still fire.
+// Alive reports whether a listener can still fire, or a stream still produce.
 func (c *Context) Alive(_ types.Kind, handle value.Value) bool {
+	if node, ours := stream.NodeOf(handle); ours {
+		return node != nil
+	}
 	first, listener := value.HandleParts[attempt](handle)
 	return first != nil && first.listener == listener
 }

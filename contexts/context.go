@@ -85,9 +85,11 @@ type Context struct {
 	entries []*match.Entry[*attempt]
 	hits    []hit
 	nodes   []int
+	offered []*streams
 
 	instances     *Instance // a list, newest first
 	running       *Instance
+	streaming     *streams    // the network that is being activated
 	matching      *types.Type // the type of the event in hand
 	subscriptions map[string]int
 	listenerCount uint64 // how many have been made; it orders them

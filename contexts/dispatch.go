@@ -82,8 +82,11 @@ func (c *Context) trigger(state *eventState, event *value.Record, phase ast.Phas
 		if cap(c.entries) == 0 {
 			c.entries = entries
 		}
-		a := entries[0].Owner
-		c.advance(a, a.state.After(int(entries[0].Tag)), event)
+		if a := entries[0].Owner; isSource(entries[0]) {
+			c.offer(a, event).activate()
+		} else {
+			c.advance(a, a.state.After(int(entries[0].Tag)), event)
+		}
 	default:
 		c.entries = entries
 		c.triggerInOrder(entries, event)
@@ -94,13 +97,18 @@ func (c *Context) trigger(state *eventState, event *value.Record, phase ast.Phas
 }
 
 func (c *Context) triggerInOrder(entries []*match.Entry[*attempt], event *value.Record) {
-	hits, sorted := c.hits[:0], true
+	hits, sorted, sources := c.hits[:0], true, false
 	for i, e := range entries {
 		hits = append(hits, hit{e.Owner, e.Owner.listener, int(e.Tag)})
 		sorted = sorted && (i == 0 || hits[i-1].listener < hits[i].listener)
+		sources = sources || isSource(e)
 	}
 	if c.hits = hits; !sorted {
 		slices.SortFunc(hits, hit.compare)
+	}
+	var offered []*streams
+	if sources {
+		offered = c.offerAll(hits, event)
 	}
 	for i := 0; i < len(hits) && !c.stopped; {
 		h, n := hits[i], 1
@@ -108,6 +116,9 @@ func (c *Context) triggerInOrder(entries []*match.Entry[*attempt], event *value.
 			n++
 		}
 		switch {
+		case h.node == sourceTag:
+			offered[0].activate()
+			offered[0], offered = nil, offered[1:]
 		case !h.valid():
 		case n == 1:
 			c.advance(h.attempt, h.attempt.state.After(h.node), event)

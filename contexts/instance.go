@@ -43,6 +43,7 @@ type Instance struct {
 	phase   phase
 
 	attempts      *attempt // a list; those of one listener are adjacent
+	streams       *streams // nil until it has had one
 	subscriptions map[string]int
 	prev, next    *Instance
 }
@@ -157,7 +158,7 @@ func (c *Context) conclude(in *Instance, err error) {
 		c.end(in, e, "")
 	case err != nil:
 		c.end(in, nil, types.DieCalled)
-	case in.attempts == nil:
+	case in.idle():
 		c.end(in, nil, types.NoListeners)
 	}
 }

@@ -37,6 +37,9 @@ func (c *Context) Listen(l *bytecode.Listener, args []value.Value) (value.Value,
 		c.Quit(types.KindListener, handle)
 		return value.Value{}, err
 	}
+	if l.Source {
+		return c.openSource(a, handle), nil
+	}
 	return handle, nil
 }
 
@@ -71,7 +74,7 @@ func (c *Context) advance(a *attempt, step *step, event *value.Record) {
 			err = c.change(a, step, event, s.savedOperands(a))
 		}
 		if err != nil {
-			c.fail(owner, s, err)
+			c.fail(owner, &s.Listener.Site, err)
 			return
 		}
 	}
@@ -98,9 +101,9 @@ func (c *Context) advance(a *attempt, step *step, event *value.Record) {
 	}
 }
 
-// fail ends an instance whose listener could not go on.
-func (c *Context) fail(in *Instance, s *statement, err error) {
-	if e := vm.AsException(err, vm.Frame{Func: s.Listener.In, Line: s.Listener.Line}); e != nil {
+// fail ends an instance whose listener or query could not go on.
+func (c *Context) fail(in *Instance, at *bytecode.Site, err error) {
+	if e := vm.AsException(err, vm.Frame{Func: at.In, Line: at.Line}); e != nil {
 		err = e
 	}
 	c.conclude(in, err)

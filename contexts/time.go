@@ -28,9 +28,12 @@ func (c *Context) Advance(to float64) {
 		if t.Tag&nextTick == 0 {
 			c.now = max(c.now, t.Time())
 		}
-		a, n := t.Owner, int(t.Tag&^nextTick)
-		c.timers.Remove(t, &a.state.Owner.leaves[n].lane)
-		c.advance(a, a.state.After(n), nil)
+		if a, n := t.Owner, int(t.Tag&^nextTick); n == streamsDue {
+			a.owner.streams.wake()
+		} else {
+			c.timers.Remove(t, &a.state.Owner.leaves[n].lane)
+			c.advance(a, a.state.After(n), nil)
+		}
 		c.poll()
 		c.drain()
 	}

@@ -1,9 +1,6 @@
 package parser
 
-import (
-	"github.com/weir-epl/weir/lang/ast"
-	"github.com/weir-epl/weir/lang/diag"
-)
+import "github.com/weir-epl/weir/lang/ast"
 
 // streamListenerOrQuery parses what starts with "from" where a listener may stand.
 func (p *parser) streamListenerOrQuery() ast.Expr {
@@ -41,7 +38,7 @@ func (p *parser) query() ast.Expr {
 	if p.peek() == kFrom || p.atWord("join") {
 		panic(p.misplaced("a query has at most two inputs", "nest one query in another"))
 	}
-	q.Where = p.clause("where")
+	q.Filter = p.clause("where")
 	q.GroupBy = p.keys("group")
 	q.Having = p.clause("having")
 	if !p.acceptWord("select") {
@@ -53,14 +50,8 @@ func (p *parser) query() ast.Expr {
 	q.Select = p.expr()
 	q.Span = p.since(first.Start)
 	p.depth--
-	return queryExpr{q}
+	return q
 }
-
-// queryExpr makes a query an ast.Expr, which it is not by itself: its Where field hides the Where method.
-type queryExpr struct{ *ast.Query }
-
-// Where implements ast.Node.
-func (q queryExpr) Where() diag.Span { return q.Span }
 
 func (p *parser) queryInput() *ast.QueryInput {
 	item := p.name()

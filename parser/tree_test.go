@@ -95,7 +95,7 @@ func optionalFields() []string {
 	return strings.Fields(`File.Package FieldDecl.Init ActionDecl.Result Type.Result Select.X Template.Coassign
 		AtItem.From AtItem.To AtItem.Step Qualifier.Field Qualifier.Value Qualifier.High VarDecl.Init If.Else
 		IfPresent.Else Switch.Default Return.Value Log.Level Send.To Spawn.To Binding.Name Query.LeftKey
-		Query.RightKey Query.Where Query.Having QueryInput.Window Window.Within Window.Retain Window.Every
+		Query.RightKey Query.Filter Query.Having QueryInput.Window Window.Within Window.Retain Window.Every
 		Window.Unique`)
 }
 

@@ -22,6 +22,8 @@ type Host interface {
 	builtin.World
 	// Listen starts a listener, given its captured locals and then its operands.
 	Listen(l *bytecode.Listener, args []value.Value) (handle value.Value, err error)
+	// Consume starts a stream query or stream listener, given its streams and then its captured locals.
+	Consume(c *bytecode.Consumer, args []value.Value) (handle value.Value, err error)
 	// Send takes over an event, which it may give to Machine.Events when it is done with it.
 	Send(s *bytecode.Sender, event *value.Record, to value.Value) error
 	// EmitText emits a string in place of an event.
@@ -90,7 +92,7 @@ func (m *Machine) Inputs(fn *bytecode.Func) []value.Value {
 }
 
 // Run runs fn on the Inputs that were just filled in. It may be called from inside another run, by way of
-// Host.Listen or a method, for the same instance. The error is an *Exception, ErrDie, or one from the host.
+// Host.Listen, Host.Consume or a method, for the same instance. The error is an *Exception, ErrDie, or one from the host.
 func (m *Machine) Run(fn *bytecode.Func, globals *value.Record, now float64) (value.Value, error) {
 	outerPC, outerFP, base := m.pc, m.fp, m.free()
 	header := (*[2 * headerSlots]value.Value)(m.stack[base:])

@@ -103,3 +103,13 @@ func listen(m *Machine, pc instr, fp frame) (instr, frame) {
 	}
 	return m.finish(pc, fp, err)
 }
+
+func consume(m *Machine, pc instr, fp frame) (instr, frame) {
+	c := function(fp).Consumers[pc.C]
+	m.park(pc, fp)
+	handle, err := m.Consume(c, slots(fp, pc.B, len(c.Args)))
+	if fp = m.frameAt(m.fp); err == nil {
+		*slot(fp, pc.A) = handle
+	}
+	return m.finish(pc, fp, err)
+}

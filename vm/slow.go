@@ -39,7 +39,7 @@ func init() {
 
 		bytecode.Alive: alive, bytecode.Throw: throw, bytecode.Unmatched: unmatched, bytecode.Die: die,
 		bytecode.Print: printLine, bytecode.Log: logLine, bytecode.JumpQuiet: jumpQuiet,
-		bytecode.Send: send, bytecode.Spawn: spawn, bytecode.Listen: listen,
+		bytecode.Send: send, bytecode.Spawn: spawn, bytecode.Listen: listen, bytecode.Consume: consume,
 	}
 }
 

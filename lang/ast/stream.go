@@ -21,7 +21,7 @@ type Query struct {
 	diag.Span
 	Inputs            []*QueryInput // one or two
 	LeftKey, RightKey Expr          // "on LeftKey equals RightKey"; nil unless the second input is a join
-	Where             Expr          // may be nil
+	Filter            Expr          // after "where"; may be nil
 	GroupBy           []Expr
 	Having            Expr // may be nil
 	RStream           bool

@@ -16,6 +16,9 @@ func calledName(fn ast.Expr) ast.Expr {
 
 // call checks a call or a constructor. Its type is nil if it has no result.
 func (c *checker) call(e *ast.Call) ir.Expr {
+	if t := c.calledAggregate(e.Fn); t != nil {
+		return c.aggregate(e, t)
+	}
 	fn := c.operand(e.Fn)
 	if id, ok := e.Fn.(*ast.Ident); ok && fn.mode == valueMode && fn.value.ResultType().Kind != types.KindAction {
 		// A variable that cannot be called does not hide a constructor.
@@ -69,6 +72,8 @@ func (c *checker) construct(e *ast.Call, t *types.Type) ir.Expr {
 	switch {
 	case t.Kind == types.KindEvent:
 		return c.constructEvent(e, t)
+	case t.Kind == types.KindAggregate:
+		return c.aggregate(e, t)
 	case t.Kind == types.KindOptional && len(e.Args) == 0:
 		return &ir.New{Typed: typed(e, t)}
 	case t.Kind == types.KindOptional:

@@ -2,7 +2,7 @@
 //
 // A file is checked in three passes, so that the order within it is free: the names of its types, their
 // members, then the bodies. Whatever has been reported gets the type checker.invalid, which fits
-// everywhere, so one fault gives one error. All wording is in errors.go and hints.go.
+// everywhere, so one fault gives one error. All wording is in errors.go, stream_errors.go and hints.go.
 package check
 
 import (
@@ -24,20 +24,25 @@ type Scope interface {
 	Plugin(name string) *types.Plugin
 }
 
-// File checks one file. It returns either the unit, or every error in order of position. It changes
-// neither the tree nor anything in the scope.
+// File checks one file, and returns every error in order of position. It changes neither the tree nor anything
+// in the scope.
 //
-// An ast.Bad counts as reported: the unit of a file that had syntax errors must not be compiled.
+// With errors, the unit has only Types and Monitors, so that files which use them can still be checked. Neither
+// it nor theirs may be compiled. The same goes for a file with syntax errors, since an ast.Bad counts as reported.
 func File(f *ast.File, scope Scope) (*ir.Unit, diag.List) {
 	c := newChecker(f, scope)
 	c.run()
 	if len(c.errs) > 0 {
 		c.errs.Sort()
+		c.unit.Funcs = nil
 		// The parser reads "x += y" as "x := x + y", in which a fault in x is met twice.
-		return nil, slices.CompactFunc(c.errs, func(a, b *diag.Error) bool { return a.Span == b.Span })
+		return c.unit, slices.CompactFunc(c.errs, func(a, b *diag.Error) bool { return a.Span == b.Span })
 	}
 	return c.unit, nil
 }
+
+// invalidType is the same for all files, since the members of a faulty file's types can have it.
+var invalidType = types.Declare(types.KindEvent, "?", nil)
 
 type checker struct {
 	file    *ast.File
@@ -70,7 +75,7 @@ func newChecker(f *ast.File, scope Scope) *checker {
 		file:     f,
 		scope:    scope,
 		unit:     &ir.Unit{Source: f.Source},
-		invalid:  types.Declare(types.KindEvent, "?", nil),
+		invalid:  invalidType,
 		named:    map[*types.Type]bool{},
 		declared: map[string]*types.Type{},
 		usings:   map[string]*types.Type{},

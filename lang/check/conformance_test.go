@@ -66,8 +66,7 @@ func FuzzFile(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source []byte) {
 		file, syntaxErrors := parser.Parse("app.mon", source)
 		unit, errs := check.File(file, scope{})
-		require.Equal(t, unit == nil, errs.Error() != "")
-		if unit != nil && len(syntaxErrors) == 0 {
+		if len(errs)+len(syntaxErrors) == 0 {
 			requireSound(t, unit)
 		}
 		require.Len(t, check.Order([]*ast.File{file, file}, scope{}), 2)

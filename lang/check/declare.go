@@ -133,9 +133,6 @@ func (c *checker) declareMembers() {
 		o.typ.Declaration.Annotations = c.annotations(d.Annotations, onEvent)
 	case *ast.MonitorDecl:
 		o.typ.Declaration.Persistent = d.Persistent
-	case *ast.AggregateDecl:
-		c.errStreams(d.Name)
-		return
 	}
 	table := make(memberTable, len(o.members))
 	c.tables[o.typ] = table
@@ -152,6 +149,9 @@ func (c *checker) declareMembers() {
 	}
 	if o.kind == types.KindMonitor && table["onload"].action == nil {
 		c.errMissingOnload(o)
+	}
+	if d, ok := o.decl.(*ast.AggregateDecl); ok {
+		c.checkAggregate(d)
 	}
 }
 
@@ -184,9 +184,12 @@ func (c *checker) declareField(d *ast.FieldDecl) int {
 		c.errWildcardGlobal(d.Name)
 	}
 	if d.Init != nil {
-		if o.kind == types.KindEvent {
+		switch o.kind {
+		case types.KindEvent:
 			c.errFieldInitialiser(d)
-		} else {
+		case types.KindAggregate:
+			c.errAggregateInitialiser(d)
+		default:
 			o.initialised = append(o.initialised, writtenGlobal{d, index})
 		}
 	}

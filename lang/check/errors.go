@@ -101,10 +101,6 @@ func asField(name string, event *types.Type) place {
 
 // Definitions.
 
-func (c *checker) errStreams(n ast.Node) {
-	c.report(n, "", "stream queries are not supported yet")
-}
-
 func (c *checker) errBuiltInName(name *ast.Ident) {
 	c.report(name, "choose another name", "%s is the name of a built-in type", name.Name)
 }

@@ -9,6 +9,9 @@ import (
 // value checks an expression that must have a result. The type that the context wants, which may be nil,
 // only gives container literals their type. It may be invalid only if the place has an error of its own.
 func (c *checker) value(e ast.Expr, want *types.Type) ir.Expr {
+	if key := c.groupKey(e); key != nil {
+		return key
+	}
 	switch e := e.(type) {
 	case *ast.Ident, *ast.Select, *ast.Type:
 		return c.asValue(e, c.operand(e))
@@ -35,9 +38,12 @@ func (c *checker) value(e ast.Expr, want *types.Type) ir.Expr {
 		return c.binary(e)
 	case *ast.On:
 		return c.listen(e)
-	case *ast.Bad:
-	default: // a stream query, source or listener
-		c.errStreams(e)
+	case *ast.From:
+		return c.from(e)
+	case *ast.Source:
+		return c.source(e)
+	case *ast.Query:
+		return c.query(e)
 	}
 	return c.bad(e)
 }
@@ -80,9 +86,15 @@ func (c *checker) convert(e ast.Expr, x ir.Expr, want *types.Type, p place) ir.E
 
 // stored checks the value of an assignment or initialiser. A listener goes only into a listener variable.
 func (c *checker) stored(e ast.Expr, want *types.Type, p place) ir.Expr {
-	if on, ok := e.(*ast.On); ok && want != types.Listener && want != c.invalid {
-		c.errListenerTarget(on, want)
-		want = c.invalid
+	if want != types.Listener {
+		switch e := e.(type) {
+		case *ast.On:
+			c.errListenerTarget(e, want)
+			want = c.invalid
+		case *ast.From:
+			c.errFromTarget(e, want)
+			want = c.invalid
+		}
 	}
 	return c.valueAs(e, want, p)
 }

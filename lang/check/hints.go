@@ -55,6 +55,7 @@ func (c *checker) fullNames() []string {
 		return nil
 	}
 	names := slices.AppendSeq(slices.Clone(c.scope.Names()), maps.Keys(c.declared))
+	names = slices.AppendSeq(names, maps.Keys(builtInAggregates))
 	for _, t := range types.AllPredeclared() {
 		names = append(names, t.Name)
 	}

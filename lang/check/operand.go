@@ -37,6 +37,9 @@ const maxPathDots = 100
 func (c *checker) badOperand(n ast.Node) operand { return operand{value: c.bad(n)} }
 
 func (c *checker) operand(e ast.Expr) operand {
+	if key := c.groupKey(e); key != nil {
+		return operand{value: key}
+	}
 	switch e := e.(type) {
 	case *ast.Ident:
 		return c.name(e)

@@ -17,7 +17,8 @@ type body struct {
 	inListener  bool
 	unreachable bool // control cannot get to this point
 
-	pattern *coassignments // while the operands of a pattern are being checked
+	pattern    *coassignments // while the operands of a pattern are being checked
+	projection *projection    // while a query's having or select is
 }
 
 type loop struct {
@@ -109,8 +110,12 @@ func (c *checker) effect(e ast.Expr) ir.Expr {
 		return c.call(call)
 	}
 	x := c.value(e, nil)
-	if _, listens := x.(*ir.Listen); !listens && x.ResultType() != c.invalid {
-		c.errUnused(e, x.ResultType())
+	switch x.(type) {
+	case *ir.Listen, *ir.From:
+	default:
+		if x.ResultType() != c.invalid {
+			c.errUnused(e, x.ResultType())
+		}
 	}
 	return x
 }

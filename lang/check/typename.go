@@ -64,6 +64,9 @@ func (c *checker) byFullName(name string) *types.Type {
 	if t := types.Predeclared(name); t != nil {
 		return t
 	}
+	if a, ok := builtInAggregates[name]; ok {
+		return a.typ
+	}
 	return c.scope.Lookup(name)
 }
 

@@ -76,6 +76,16 @@ func (v inspector) expr(e Expr) {
 	case *Listen:
 		v.node(e.Pattern)
 		v.node(e.Body)
+	case *Source:
+		v.node(e.Pattern)
+	case *From:
+		v.node(e.Stream)
+		v.node(e.Body)
+	case *Query:
+		for _, in := range e.Inputs {
+			v.node(in.Stream)
+		}
+		v.exprs(e.Clauses()...)
 	}
 }
 

@@ -56,7 +56,7 @@ type (
 	}
 
 	// Declare starts a local's scope. With no Init it holds its type's default. Init does not see the
-	// local, unless Init is a *Listen, whose body does.
+	// local, unless Init is a *Listen or *From, whose body does.
 	Declare struct {
 		At
 		Local *Local

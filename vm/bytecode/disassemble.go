@@ -85,6 +85,11 @@ func (fn *Func) operandText(pc int, letter byte, n int) string {
 		return fn.Senders[n].Word + " " + fn.Senders[n].Value.Name
 	case 'l':
 		return fn.Listeners[n].Body.Name
+	case 'q':
+		if body := fn.Consumers[n].Body; body != nil {
+			return body.Func.Name
+		}
+		return "query"
 	}
 	return fmt.Sprintf("r%d", n)
 }

@@ -70,6 +70,7 @@ type Func struct {
 	Texts     [][]*types.Type
 	Senders   []*Sender
 	Listeners []*Listener
+	Consumers []*Consumer
 	Handlers  []Handler // innermost first
 
 	Owner      *types.Type // the monitor or event that it is written in
@@ -113,7 +114,7 @@ type Handler struct {
 type Site struct {
 	// Serial is unique in the process. It serves as a hash, and must never reach a program.
 	Serial uint64
-	Word   string // "on", "route", "send", "emit", "enqueue" or "spawn"
+	Word   string // "on", "all", "from", "route", "send", "emit", "enqueue" or "spawn"
 	In     *Func
 	Line   int
 }

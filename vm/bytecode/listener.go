@@ -16,6 +16,8 @@ type Listener struct {
 	Operands []*types.Type // those that the statement evaluates
 	// Handle is the capture that receives the listener itself, as l in "l := on ...", or -1.
 	Handle int
+	// Source marks a stream source. Its value is a stream, which takes the matches in place of the empty Body.
+	Source bool
 }
 
 // Node is one node of a pattern. Op says which fields are set, as in ir.Pattern.

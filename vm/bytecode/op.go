@@ -158,6 +158,7 @@ const (
 	Send           // produce event A as Senders[C] says; the next register holds its destination
 	Spawn          // spawn action value A; its arguments follow, then its context
 	Listen         // A = a new Listeners[C], from the captures and operands from B on
+	Consume        // A = a new Consumers[C], from the streams and captures from B on
 
 	NumOps
 )
@@ -174,6 +175,7 @@ const (
 //	t c n   an index into Types, Callees or Natives
 //	d x     an index into Actions or Texts
 //	s l     an index into Senders or Listeners
+//	q       an index into Consumers
 //	-       unused
 var formats = [NumOps]struct{ name, operands string }{
 	Halt:              {"Halt", "-"},
@@ -303,6 +305,7 @@ var formats = [NumOps]struct{ name, operands string }{
 	Send:              {"Send", "p-s"},
 	Spawn:             {"Spawn", "p-s"},
 	Listen:            {"Listen", "Prl"},
+	Consume:           {"Consume", "Prq"},
 }
 
 func (op Op) String() string { return formats[op].name }

@@ -157,7 +157,7 @@ func (v *verifier) checkRanges(in *Instr) bool {
 	limits := [...]int{
 		'w': slots, 'p': slots, 'v': slots, 'W': slots, 'P': slots, 'r': slots, 'B': slots - ReceiverSlot,
 		'k': len(fn.Consts), 't': len(fn.Types), 'c': len(fn.Callees), 'n': len(fn.Natives),
-		'd': len(fn.Actions), 'x': len(fn.Texts), 's': len(fn.Senders), 'l': len(fn.Listeners),
+		'd': len(fn.Actions), 'x': len(fn.Texts), 's': len(fn.Senders), 'l': len(fn.Listeners), 'q': len(fn.Consumers),
 	}
 	for letter, n := range in.operands {
 		switch letter {
@@ -216,6 +216,8 @@ func (v *verifier) inputs(in *Instr) (first int, list []*types.Type) {
 	case Listen:
 		l := fn.Listeners[in.C]
 		return b, slices.Concat(l.Body.Inputs[1:1+l.Captures], l.Operands)
+	case Consume:
+		return b, fn.Consumers[in.C].Args
 	}
 	return 0, nil
 }

@@ -111,6 +111,10 @@ func (u *uses) visit(n ir.Node) bool {
 			kept = append(kept, operand)
 		}
 		u.escapes = u.escapes || slices.Contains(mentioned(kept), u.local)
+	case *ir.From:
+		u.escapes = u.escapes || slices.Contains(mentioned([]ir.Node{n.Body}), u.local)
+	case *ir.Query:
+		u.escapes = u.escapes || slices.Contains(mentioned(written(n.Clauses())), u.local)
 	}
 	return !u.escapes
 }

@@ -69,15 +69,17 @@ func (c *compiler) monitor(m *ir.Monitor) *bytecode.Monitor {
 	onload := &ir.Call{Typed: ir.Typed{At: at}, Action: m.Type.Action("onload")}
 	body.Stmts = append(body.Stmts, &ir.Eval{At: at, X: onload})
 
-	hook := func(name string) *bytecode.Func {
-		if action := m.Type.Action(name); action != nil {
-			return bytecode.Of(action)
-		}
-		return nil
-	}
 	startup := c.newFunc(m.Type, "::startupAction::", at.Pos)
 	c.function(startup, at.Pos, nil, nil, body)
-	return &bytecode.Monitor{Type: m.Type, Startup: startup, OnDie: hook("ondie"), OnUnload: hook("onunload")}
+	return &bytecode.Monitor{Type: m.Type, Startup: startup, OnDie: hook(m.Type, "ondie"), OnUnload: hook(m.Type, "onunload")}
+}
+
+// hook returns the code of an action that is called by its name, or nil if the type has none.
+func hook(t *types.Type, name string) *bytecode.Func {
+	if action := t.Action(name); action != nil {
+		return bytecode.Of(action)
+	}
+	return nil
 }
 
 // function fills in fn.

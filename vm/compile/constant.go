@@ -74,7 +74,7 @@ func (f *function) hoistConstants(loop ir.Stmt) {
 	}
 	ir.Inspect(loop, func(n ir.Node) bool {
 		switch n := n.(type) {
-		case *ir.Listen:
+		case *ir.Listen, *ir.From, *ir.Query:
 			return false
 		case *ir.While:
 			// In a register, the bound lets the step and the test fuse.

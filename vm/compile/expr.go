@@ -83,6 +83,12 @@ func (f *function) evalKind(e ir.Expr, dst reg) (built reg, elsewhere bool) {
 		f.emitRegs(bytecode.LoadTime, dst, 0, 0)
 	case *ir.Listen:
 		f.listen(e, dst, nil)
+	case *ir.From:
+		f.from(e, dst, nil)
+	case *ir.Source:
+		f.source(e, dst)
+	case *ir.Query:
+		f.query(e, dst)
 	default:
 		panic(fmt.Sprintf("compile: unknown expression %T", e))
 	}

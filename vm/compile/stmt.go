@@ -25,16 +25,28 @@ func (f *function) block(b *ir.Block) {
 
 func (f *function) declare(s *ir.Declare) {
 	switch init := s.Init.(type) {
-	case nil, *ir.Listen:
+	case nil, *ir.Listen, *ir.From:
 		r := f.reserve(1)
 		f.registers[s.Local] = r
 		f.loadDefault(s.Local.Type, r)
-		if listen, ok := init.(*ir.Listen); ok {
-			f.listen(listen, r, s.Local)
+		if init != nil {
+			f.assignLocal(s.Local, init)
 			f.top = r + 1
 		}
 	default:
 		f.registers[s.Local] = f.push(init)
+	}
+}
+
+// assignLocal lets a listener that is assigned to a local see itself there.
+func (f *function) assignLocal(local *ir.Local, v ir.Expr) {
+	switch v := v.(type) {
+	case *ir.Listen:
+		f.listen(v, f.registers[local], local)
+	case *ir.From:
+		f.from(v, f.registers[local], local)
+	default:
+		f.eval(v, f.registers[local])
 	}
 }
 
@@ -92,11 +104,7 @@ func (f *function) stmt(s ir.Stmt) {
 func (f *function) assign(target, v ir.Expr) {
 	switch target := target.(type) {
 	case *ir.LocalRef:
-		if listen, ok := v.(*ir.Listen); ok {
-			f.listen(listen, f.registers[target.Local], target.Local)
-		} else {
-			f.eval(v, f.registers[target.Local])
-		}
+		f.assignLocal(target.Local, v)
 	case *ir.GlobalRef:
 		f.emit(byWidth(target.Type, bytecode.SetGlobalWord, bytecode.SetGlobal), f.operand(v).offset(), fieldOffset(target.Index), 0)
 	case *ir.Field:
@@ -114,7 +122,7 @@ func (f *function) log(s *ir.Log) {
 		switch n := n.(type) {
 		case *ir.Call:
 			pure = pure && n.Action.SideEffectFree
-		case *ir.CallValue:
+		case *ir.CallValue, *ir.Source, *ir.Query:
 			pure = false
 		}
 		return pure
