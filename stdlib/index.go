@@ -4,15 +4,23 @@ import "github.com/weir-epl/weir/vm/plugin"
 
 // files says what each EPL file defines, so that none is parsed before it is needed.
 var files = []file{
+	{"AnyExtractor.mon", "com.apama.util", "AnyExtractor"},
+	{"AutomaticStart.mon", "com.apama.connectivity", "ApplicationInitialized ApplicationInitializedTransports"},
+	{"Base64.mon", "com.apama.util", "Base64"},
+	{"ConnectivityPlugins.mon", "com.softwareag.connectivity", "Direction Chain ConnectivityPlugins"},
 	{"DataView.mon", "com.apama.dataview", `
 		DataViewAddDefinition DataViewDefinition DataViewDeleteDefinition DataViewDefinitionDeleted
 		DataViewGetFieldLookup DataViewFieldLookup DataViewAddItem DataViewAddOrUpdateItem DataViewItem
 		DataViewUpdateItem DataViewUpdateItemDelta DataViewDeleteItem DataViewItemDeleted
 		DataViewDeleteAllItems DataViewAllItemsDeleted DataViewException DataViewItemException _View
 		DataViewService`},
+	{"Functional.mon", "com.apama.functional", "_Values _Mean Fn Functional"},
+	{"JSON.mon", "com.apama.json", "JSONPlugin"},
+	{"Management.mon", "com.apama.correlator", "UserStatusChanged Component Logging EngineStatus"},
 	{"MemoryStore.mon", "com.apama.memorystore", "Finished RowChanged Schema Row Iterator Table Store Storage"},
 	{"OutOfBand.mon", "com.apama.oob", `
 		SenderConnected SenderDisconnected ReceiverConnected ReceiverDisconnected`},
+	{"Partial.mon", "com.apama.functional", "Partial __Util Generator _Source"},
 	{"Scenario.mon", "com.apama.scenario", "Scenario ScenarioUnloaded Create Created Update InstanceDied Deleted"},
 	{"TimeFormat.mon", "com.apama.correlator.timeformat", "CompiledPattern TimeFormat"},
 }
@@ -24,7 +32,7 @@ var vendorFiles = map[string]string{
 	"automaticonapplicationinitialized.mon": "AutomaticStart.mon",
 	"base64.mon":                            "Base64.mon",
 	"connectivityplugins.mon":               "ConnectivityPlugins.mon",
-	"connectivitypluginscontrol.mon":        "ConnectivityControl.mon",
+	"connectivitypluginscontrol.mon":        "",
 	"dataviewservice_impl_dict.mon":         "DataView.mon",
 	"dataviewservice_interface.mon":         "DataView.mon",
 	"functional.mon":                        "Functional.mon",
@@ -40,7 +48,12 @@ var vendorFiles = map[string]string{
 }
 
 var plugins = map[string]func(*plugin.Plugin) *plugin.Plugin{
-	"DataViewPlugin":    dataViewPlugin,
-	"MemoryStorePlugin": memoryStorePlugin,
-	"TimeFormatPlugin":  timeFormatPlugin,
+	"AnyExtractorPlugin": anyExtractorPlugin,
+	"Base64Plugin":       base64Plugin,
+	"ConnectivityPlugin": connectivityPlugin,
+	"JSONPlugin":         jsonPlugin,
+	"ManagementPlugin":   managementPlugin,
+	"DataViewPlugin":     dataViewPlugin,
+	"MemoryStorePlugin":  memoryStorePlugin,
+	"TimeFormatPlugin":   timeFormatPlugin,
 }

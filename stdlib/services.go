@@ -19,6 +19,9 @@ type Component struct {
 	Port                  int
 	PhysicalID, LogicalID uint64
 	Properties            map[string]string // of its configuration
+	// Info is what Component.getInfo gives for each category, such as "envp" for the environment. What a program
+	// reads from it is recorded.
+	Info map[string]map[string]string
 }
 
 // StatusReporter supplies the engine's counters.
