@@ -1,0 +1,192 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/weir-epl/weir/internal/api"
+)
+
+// Subscription says which output to receive.
+type Subscription struct {
+	// Channels are those to hear. None, or "", means all.
+	Channels []string
+	// Bare leaves out the quoted channel and comma that each line otherwise starts with.
+	Bare bool
+	// DropIfSlow ends the stream with an error, rather than hold the correlator's senders back.
+	DropIfSlow bool
+}
+
+// Stream is a correlator's output, as the lines of an event file. An eventio.Reader can split them.
+type Stream struct {
+	client *Client
+	ctx    context.Context
+	reply  *http.Response
+}
+
+// Receive returns once it has subscribed, so the stream has all later output. Close it when done.
+func (c *Client) Receive(ctx context.Context, s Subscription) (*Stream, error) {
+	return c.stream(ctx, api.PathReceive, url.Values{
+		"channel": s.Channels, "bare": {strconv.FormatBool(s.Bare)}, "dropIfSlow": {strconv.FormatBool(s.DropIfSlow)},
+	})
+}
+
+func (c *Client) stream(ctx context.Context, path string, query url.Values) (*Stream, error) {
+	reply, err := c.open(ctx, http.MethodGet, path, query, nil)
+	if err != nil {
+		return nil, err
+	}
+	return &Stream{c, ctx, reply}, nil
+}
+
+// Read returns io.EOF only if the correlator shut down cleanly and nothing is missing.
+func (s *Stream) Read(p []byte) (int, error) {
+	n, err := s.reply.Body.Read(p)
+	if errors.Is(err, io.EOF) {
+		if why := s.reply.Trailer.Get(api.ErrorTrailer); why != "" {
+			err = &ConnectionError{why, nil}
+		}
+	} else if err != nil {
+		err = s.client.broken(s.ctx, err)
+	}
+	return n, err
+}
+
+// Close ends the subscription.
+func (s *Stream) Close() error { return s.reply.Body.Close() }
+
+// PrintOptions say how PrintEvents receives and writes.
+type PrintOptions struct {
+	Subscription
+	// Batches puts a BATCH line before events, with the milliseconds since the start, or with ZeroAtFirstBatch
+	// since the first event.
+	Batches, ZeroAtFirstBatch bool
+	// Count, if positive, is the number of events after which to return.
+	Count int64
+	// Reconnect waits for a correlator that has gone to come back.
+	Reconnect bool
+	// Subscribed, if set, is called each time the subscription has been made, before anything is written.
+	Subscribed func() error
+	// Lost, if set, is told why a stream ended when Reconnect is set. The error is nil after a clean shutdown.
+	Lost func(error)
+}
+
+// PrintEvents writes output as it arrives, in whole lines. It returns nil if the correlator shuts down cleanly or
+// the count is reached.
+func (c *Client) PrintEvents(ctx context.Context, w io.Writer, options PrintOptions) error {
+	p := printer{options: options, w: w, origin: time.Now(), lastBatch: -1}
+	for first := true; ; first = false {
+		stream, err := c.Receive(ctx, options.Subscription)
+		if err == nil {
+			err = p.print(stream)
+			if !options.Reconnect || p.done() || err != nil && !IsConnectionError(err) {
+				return err
+			}
+			if options.Lost != nil {
+				options.Lost(err)
+			}
+		} else if first || !IsConnectionError(err) && !isShuttingDown(err) {
+			return err
+		}
+		if err := sleep(ctx, retryInterval); err != nil {
+			return err
+		}
+	}
+}
+
+func isShuttingDown(err error) bool {
+	refusal, ok := errors.AsType[*api.Error](err)
+	return ok && refusal.Status == http.StatusServiceUnavailable
+}
+
+type printer struct {
+	options   PrintOptions
+	w         io.Writer
+	origin    time.Time
+	lastBatch int64
+	printed   int64 // only kept up if there is a Count
+}
+
+func (p *printer) done() bool { return p.options.Count > 0 && p.printed == p.options.Count }
+
+func (p *printer) print(stream *Stream) error {
+	defer func() { _ = stream.Close() }()
+	if p.options.Subscribed != nil {
+		if err := p.options.Subscribed(); err != nil {
+			return err
+		}
+	}
+	for held := make([]byte, 0, bufferSize); !p.done(); {
+		held = slices.Grow(held, bufferSize/2)
+		before := len(held)
+		n, readErr := stream.Read(held[before:cap(held)])
+		held = held[:before+n]
+		if whole := wholeLines(held[before:]); whole > 0 {
+			if err := p.write(held[:before+whole]); err != nil {
+				return fmt.Errorf("cannot write the events: %w", err)
+			}
+			held = append(held[:0], held[before+whole:]...)
+		}
+		if errors.Is(readErr, io.EOF) {
+			break
+		} else if readErr != nil && !p.done() {
+			return readErr
+		}
+	}
+	return nil
+}
+
+func (p *printer) write(lines []byte) error {
+	if p.options.Count > 0 {
+		end := 0
+		for ; end < len(lines) && !p.done(); p.printed++ {
+			end += bytes.IndexByte(lines[end:], '\n') + 1
+		}
+		lines = lines[:end]
+	}
+	if p.options.Batches {
+		if p.options.ZeroAtFirstBatch && p.lastBatch < 0 {
+			p.origin = time.Now()
+		}
+		if offset := time.Since(p.origin).Milliseconds(); offset != p.lastBatch {
+			p.lastBatch, lines = offset, fmt.Appendf(nil, "BATCH %d\n%s", offset, lines)
+		}
+	}
+	_, err := p.w.Write(lines)
+	return err
+}
+
+// Follower is a stream of what a correlator prints and logs. It never holds the correlator back: if it falls
+// behind, an api.NoticeLost stands for what it missed.
+type Follower struct {
+	stream  *Stream
+	decoder *json.Decoder
+}
+
+// Follow returns once it has subscribed. With events set, all output events come too, in their order among the
+// printed and logged lines. To catch up, call Flush with a mark and read until that arrives.
+func (c *Client) Follow(ctx context.Context, events bool) (*Follower, error) {
+	stream, err := c.stream(ctx, api.PathFollow, url.Values{"events": {strconv.FormatBool(events)}})
+	if err != nil {
+		return nil, err
+	}
+	return &Follower{stream, json.NewDecoder(stream)}, nil
+}
+
+// Next waits for a notice. The error is io.EOF after a clean shutdown.
+func (f *Follower) Next() (notice api.Notice, err error) {
+	err = f.decoder.Decode(&notice)
+	return notice, err
+}
+
+// Close ends the subscription.
+func (f *Follower) Close() error { return f.stream.Close() }

@@ -1,0 +1,152 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/weir-epl/weir/correlator"
+	"github.com/weir-epl/weir/internal/api"
+	"github.com/weir-epl/weir/internal/eventio"
+)
+
+// batchSize is the most events that go to the correlator at once.
+const batchSize = 1024
+
+// intake gives the correlator the lines of one stream. BATCH lines mean nothing here: pacing is the sender's job.
+type intake struct {
+	s      *Server
+	ctx    context.Context // ends a wait for room in a queue
+	source io.Reader
+	who    string
+	// channel says where an event goes, or that it is to be left out.
+	channel func(*eventio.Line) (string, bool)
+	// rejected is told of a line after the log is.
+	rejected func(api.Rejection)
+
+	decoder  *correlator.Decoder
+	batch    correlator.Batch
+	line     int
+	flushing bool
+	result   api.SendResult
+}
+
+// run returns nil at the end of the source. A line that the source breaks off is not taken.
+func (in *intake) run() error {
+	in.decoder = in.s.engine.NewDecoder()
+	for lines := eventio.NewReader(in); ; {
+		line, err := lines.Next()
+		if err != nil {
+			if undelivered := in.deliver(); undelivered != nil || errors.Is(err, io.EOF) {
+				return undelivered
+			}
+			return err
+		}
+		if err := in.take(line); err != nil {
+			return err
+		}
+	}
+}
+
+// Read delivers what has been decoded before it reads on, since a live source may have nothing more for now.
+func (in *intake) Read(p []byte) (int, error) {
+	if err := in.deliver(); err != nil {
+		return 0, err
+	}
+	return in.source.Read(p)
+}
+
+func (in *intake) take(line *eventio.Line) error {
+	in.line = line.Number
+	switch line.Kind {
+	case eventio.Event:
+		return in.takeEvent(line)
+	case eventio.Time:
+		return in.moveClock(in.s.engine.AdvanceTime, line.Value)
+	case eventio.SetTime:
+		return in.moveClock(in.s.engine.SetTime, line.Value)
+	case eventio.Flushing:
+		in.flushing = line.Value > 0
+		return in.deliver()
+	case eventio.Bad:
+		in.reject(line.Err, "Failed to parse the event on line %d from %s due to the error: %v", line.Number, in.who, line.Err)
+	}
+	return nil
+}
+
+func (in *intake) takeEvent(line *eventio.Line) error {
+	channel, wanted := in.channel(line)
+	if !wanted {
+		return nil
+	}
+	event, err := line.Decode(in.decoder)
+	if err != nil {
+		in.reject(err, `Failed to parse the event "%.1000s" from %s due to the error: %v`, line.Text, in.who, err)
+		return nil
+	}
+	if in.batch.Add(channel, event); in.flushing || in.batch.Len() == batchSize {
+		return in.deliver()
+	}
+	return nil
+}
+
+func (in *intake) moveClock(move func(float64) error, to float64) error {
+	if err := in.deliver(); err != nil {
+		return err
+	}
+	if err := move(to); in.ends(err) {
+		return err
+	} else if err != nil {
+		in.reject(err, "Ignored a time event from %s: %v", in.who, err)
+	}
+	return in.settle()
+}
+
+func (in *intake) deliver() error {
+	count := int64(in.batch.Len())
+	if count == 0 {
+		return nil
+	}
+	err := in.s.engine.SendBatch(in.ctx, &in.batch)
+	if in.ends(err) {
+		return err
+	}
+	for _, cause := range separate(err) { // their types were deleted just now, and their lines are no longer known
+		in.reject(cause, "Dropped an event from %s: %v", in.who, cause)
+		count--
+	}
+	in.result.Accepted += count
+	return in.settle()
+}
+
+// separate undoes errors.Join.
+func separate(err error) (causes []error) {
+	var joined interface{ Unwrap() []error }
+	if errors.As(err, &joined) {
+		for _, part := range joined.Unwrap() {
+			causes = append(causes, separate(part)...)
+		}
+	} else if err != nil {
+		causes = append(causes, err)
+	}
+	return causes
+}
+
+func (in *intake) settle() error {
+	if !in.flushing {
+		return nil
+	}
+	return in.s.engine.Flush(in.ctx)
+}
+
+// ends tells an error that ends the stream from one that concerns a line.
+func (in *intake) ends(err error) bool {
+	return errors.Is(err, correlator.ErrClosed) || errors.Is(err, context.Canceled)
+}
+
+func (in *intake) reject(cause error, format string, args ...any) {
+	in.result.Rejected++
+	in.s.rejected.Add(1)
+	in.s.logf(correlator.Warn, format, args...)
+	in.rejected(api.Rejection{Line: in.line, Cause: cause.Error()})
+}

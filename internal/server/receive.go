@@ -1,0 +1,116 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/weir-epl/weir/correlator"
+	"github.com/weir-epl/weir/internal/api"
+)
+
+// writeSize is how much output is gathered for one write, when more than that is waiting.
+const writeSize = 64 << 10
+
+func (s *Server) receive(w http.ResponseWriter, r *http.Request) error {
+	query, err := parameters(r, "channel", "bare", "dropIfSlow")
+	if err != nil {
+		return err
+	}
+	config := correlator.ReceiverConfig{Name: clientName(r), Address: r.RemoteAddr, Channels: query["channel"]}
+	var bare bool
+	if err := switches(query, map[string]*bool{"bare": &bare, "dropIfSlow": &config.DropIfSlow}); err != nil {
+		return err
+	}
+	if slices.Contains(config.Channels, correlator.DefaultChannel) {
+		config.Channels = nil
+	}
+	if err := s.outflow.enter(); err != nil {
+		return err
+	}
+	defer s.outflow.leave()
+	receiver := s.engine.Receive(config)
+	defer receiver.Close()
+	defer context.AfterFunc(s.outflow.open, receiver.Close)()
+
+	who, channels := peerOf(r).describe("receiver", config.Name), api.Printable(strings.Join(config.Channels, ", "))
+	s.logf(correlator.Info, "%s connected: from %s", who, r.RemoteAddr)
+	s.logf(correlator.Info, "%s added subscriptions: to [%s]", who, channels)
+
+	why, fault := "the connection was closed", error(nil)
+	switch err := pour(r.Context(), startStream(w, "text/plain; charset=utf-8"), receiver, bare); {
+	case errors.Is(err, io.EOF):
+		why, fault = errShuttingDown.Message, s.outflowFault()
+	case !errors.Is(err, context.Canceled):
+		fault = err
+	}
+	endStream(w, fault)
+	s.logDisconnection(who, fault, why, "; final channel subscriptions: ["+channels+"]")
+	return nil
+}
+
+// outflowFault is nil if the receivers are ending because all output has been made.
+func (s *Server) outflowFault() error {
+	if errors.Is(context.Cause(s.outflow.open), errShuttingDown) {
+		return nil
+	}
+	return errCutShort
+}
+
+// stream is a reply that is sent piece by piece.
+type stream struct {
+	w       http.ResponseWriter
+	control *http.ResponseController
+}
+
+// startStream sends the header, from which the client knows that it is subscribed.
+func startStream(w http.ResponseWriter, kind string) stream {
+	w.Header().Set("Content-Type", kind)
+	w.Header().Set("Trailer", api.ErrorTrailer)
+	s := stream{w, http.NewResponseController(w)}
+	_ = s.control.Flush() // if the client has gone, the request's context says so
+	return s
+}
+
+func (s stream) write(data []byte) error {
+	if _, err := s.w.Write(data); err != nil {
+		return err
+	}
+	return s.control.Flush()
+}
+
+func endStream(w http.ResponseWriter, fault error) {
+	if fault != nil {
+		w.Header().Set(api.ErrorTrailer, fault.Error())
+	}
+}
+
+func pour(ctx context.Context, to stream, from *correlator.Receiver, bare bool) error {
+	lineBreaks := strings.NewReplacer("\n", `\n`, "\r", `\r`)
+	for buf := []byte(nil); ; {
+		outputs, err := from.Next(ctx)
+		if err != nil {
+			return err
+		}
+		for i, o := range outputs {
+			if o.Text != "" { // an emitted string must stay one line
+				o.Text = lineBreaks.Replace(o.Text)
+			}
+			if bare {
+				buf = o.AppendText(buf)
+			} else {
+				buf = o.AppendLine(buf)
+			}
+			if buf = append(buf, '\n'); len(buf) < writeSize && i < len(outputs)-1 {
+				continue
+			}
+			if err := to.write(buf); err != nil {
+				return err
+			}
+			buf = buf[:0]
+		}
+	}
+}

@@ -1,0 +1,143 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/weir-epl/weir/internal/api"
+	"github.com/weir-epl/weir/internal/eventio"
+)
+
+// probeInterval is how often a sender that is being held back is checked for still being there.
+const probeInterval = 250 * time.Millisecond
+
+var errSenderGone = errors.New("the connection broke in the middle of a stream of events")
+
+func (s *Server) send(w http.ResponseWriter, r *http.Request) error {
+	query, err := parameters(r, "channel")
+	if err != nil {
+		return err
+	}
+	if err := s.intake.enter(); err != nil {
+		return err
+	}
+	defer s.intake.leave()
+	x, err := startExchange(w, r, s.intake.open)
+	if err != nil {
+		return err
+	}
+	fallback := query.Get("channel")
+	in := intake{s: s, ctx: x.alive, source: x, who: s.senderArrived(r)}
+	in.rejected = func(r api.Rejection) { x.reply(api.SendReply{Rejection: &r}) }
+	in.channel = func(line *eventio.Line) (string, bool) {
+		if line.HasChannel {
+			return line.Channel, true
+		}
+		return fallback, true
+	}
+	err = in.run()
+	x.endWatch()
+
+	if err != nil && s.intake.open.Err() != nil {
+		in.result.Error = errShuttingDown.Message
+	} else if err != nil {
+		in.result.Error = errSenderGone.Error()
+		p := peerOf(r)
+		s.peers.update(p, func() { p.fault = errSenderGone })
+	}
+	x.reply(api.SendReply{Result: &in.result})
+	if err != nil {
+		_ = x.control.Flush()
+		panic(http.ErrAbortHandler) // the one way to close a connection whose reply has begun
+	}
+	return nil
+}
+
+// exchange is a request whose reply is written while its body is read.
+type exchange struct {
+	body     io.Reader
+	w        http.ResponseWriter
+	control  *http.ResponseController
+	alive    context.Context // ends when the sender is known to have gone
+	intake   context.Context
+	reading  atomic.Bool
+	endWatch func()
+
+	mu        sync.Mutex // guards writing
+	unflushed bool
+}
+
+func startExchange(w http.ResponseWriter, r *http.Request, intake context.Context) (*exchange, error) {
+	x := &exchange{body: r.Body, w: w, control: http.NewResponseController(w), intake: intake}
+	if err := x.control.EnableFullDuplex(); err != nil {
+		return nil, err
+	}
+	if r.Header.Get("Expect") != "" {
+		w.WriteHeader(http.StatusContinue)
+	}
+	w.Header().Set("Content-Type", "application/x-ndjson")
+	_ = x.control.Flush() // if the sender has gone, the first read says so
+
+	// The request's own context would end at the shutdown's read deadline, and lose events that are in hand.
+	alive, gone := context.WithCancel(context.Background())
+	var watching sync.WaitGroup
+	watching.Go(func() { x.watch(alive, gone) })
+	x.alive, x.endWatch = alive, func() {
+		gone()
+		watching.Wait()
+	}
+	return x, nil
+}
+
+// watch interrupts the reading at a shutdown, and notices a sender that goes while a full queue holds it back.
+// Its leaving is then stuck behind its unread events, so only a write can tell.
+func (x *exchange) watch(alive context.Context, gone func()) {
+	ticker := time.NewTicker(probeInterval)
+	defer ticker.Stop()
+	for stopping := x.intake.Done(); ; {
+		select {
+		case <-alive.Done():
+			return
+		case <-stopping:
+			stopping = nil
+			_ = x.control.SetReadDeadline(time.Now())
+		case <-ticker.C:
+			if !x.reading.Load() && x.probe() != nil {
+				gone()
+			}
+		}
+	}
+}
+
+func (x *exchange) probe() error {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	_, _ = io.WriteString(x.w, "\n")
+	return x.control.Flush()
+}
+
+// Read first sends the replies that are held, since a live sender may have nothing more for now.
+func (x *exchange) Read(p []byte) (int, error) {
+	x.mu.Lock()
+	if x.unflushed {
+		x.unflushed = false
+		_ = x.control.Flush()
+	}
+	x.mu.Unlock()
+	x.reading.Store(true)
+	defer x.reading.Store(false)
+	return x.body.Read(p)
+}
+
+// reply ignores a failure, which the next read or probe meets too.
+func (x *exchange) reply(line api.SendReply) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.unflushed = true
+	_ = newEncoder(x.w).Encode(line)
+}
