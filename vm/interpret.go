@@ -20,7 +20,7 @@ func wide(pc *bytecode.Instr) int32 { return int32(pc.B) | int32(pc.C)<<16 }
 // registers. A case that does not jump has met something rare, such as a bad index or an interrupt, and leaves
 // its instruction to slowOps.
 func (m *Machine) interpret(pc *bytecode.Instr, fp unsafe.Pointer) {
-	var callee *bytecode.Func
+	var header instr // of the function to call
 top:
 	switch pc.Op {
 	case bytecode.Halt:
@@ -42,11 +42,11 @@ top:
 		pc = next(pc)
 		goto top
 	case bytecode.LoadWord:
-		slot(fp, pc.A).N = function(fp).Consts[wide(pc)].N
+		slot(fp, pc.A).N = (*value.Value)(pc.Ref).N
 		pc = next(pc)
 		goto top
 	case bytecode.LoadConst:
-		*slot(fp, pc.A) = function(fp).Consts[wide(pc)]
+		*slot(fp, pc.A) = *(*value.Value)(pc.Ref)
 		pc = next(pc)
 		goto top
 	case bytecode.LoadEmpty:
@@ -181,6 +181,33 @@ top:
 		pc = next(pc)
 		goto top
 
+	case bytecode.WrapWord:
+		*slot(fp, pc.A) = value.Value{P: pc.Ref, N: slot(fp, pc.B).N}
+		pc = next(pc)
+		goto top
+	case bytecode.WrapObject:
+		*slot(fp, pc.A) = value.Value{P: *pointer(fp, pc.B)}
+		pc = next(pc)
+		goto top
+	case bytecode.CastWord:
+		if *pointer(fp, pc.B) == pc.Ref {
+			*integer(fp, pc.A) = *integer(fp, pc.B)
+			pc = next(pc)
+			goto top
+		}
+	case bytecode.CastObject:
+		if v := *slot(fp, pc.B); v.HeldType() == typeOf(pc) {
+			*slot(fp, pc.A) = v
+			pc = next(pc)
+			goto top
+		}
+	case bytecode.EqualString:
+		if x, y := *slot(fp, pc.B), *slot(fp, pc.C); x.N != y.N || x.P == y.P {
+			slot(fp, pc.A).N = x.N ^ y.N
+			pc = next(pc)
+			goto top
+		}
+
 	case bytecode.Jump:
 		if !m.interrupt.Load() {
 			pc = skip(pc, int(wide(pc)))
@@ -284,6 +311,12 @@ top:
 		goto jump
 	case bytecode.JumpEmpty:
 		if slot(fp, pc.A).Empty() {
+			goto jump
+		}
+		pc = next(pc)
+		goto top
+	case bytecode.JumpNotHeld:
+		if slot(fp, pc.A).HeldType() != typeOf(pc) {
 			goto jump
 		}
 		pc = next(pc)
@@ -417,11 +450,12 @@ top:
 		goto top
 
 	case bytecode.Call:
-		callee = function(fp).Callees[pc.C]
+		header = instr(pc.Ref)
 		goto call
 	case bytecode.CallValue:
 		if action := slot(fp, pc.B).Action(); action != nil && !m.interrupt.Load() {
-			if callee, _ = action.Def.Code.(*bytecode.Func); callee != nil {
+			if callee, _ := action.Def.Code.(*bytecode.Func); callee != nil {
+				header = callee.Header
 				*slot(fp, pc.A+receiverOffset) = action.Receiver
 				goto call
 			}
@@ -543,7 +577,74 @@ top:
 	case bytecode.AddImmCall:
 		*integer(fp, pc.A) = *integer(fp, pc.B) + int64(int16(pc.C))
 		pc = next(pc)
-		callee = function(fp).Callees[pc.C]
+		header = instr(pc.Ref)
+		goto call
+	case bytecode.GetFieldReturn:
+		*integer(fp, pc.A) = *integer(*pointer(fp, pc.B), pc.C)
+		pc = next(pc)
+		if !m.interrupt.Load() {
+			link := *slot(fp, 0)
+			*integer(fp, 0) = *integer(fp, pc.A)
+			pc, fp = (*bytecode.Instr)(link.P), unsafe.Add(fp, -int(link.N))
+			pc = next(pc)
+			goto top
+		}
+	case bytecode.GetGlobalGetField:
+		*integer(fp, pc.A) = *integer(m.globals, pc.B)
+		pc = next(pc)
+		*integer(fp, pc.A) = *integer(*pointer(fp, pc.B), pc.C)
+		pc = next(pc)
+		goto top
+	case bytecode.GetGlobalAddImm:
+		*integer(fp, pc.A) = *integer(m.globals, pc.B)
+		pc = next(pc)
+		*integer(fp, pc.A) = *integer(fp, pc.B) + int64(int16(pc.C))
+		pc = next(pc)
+		goto top
+	case bytecode.CopyWholeField:
+		*slot(fp, pc.A) = *slot(*pointer(fp, pc.B), pc.C)
+		pc = next(pc)
+		*slot(*pointer(fp, pc.B), pc.C) = *slot(fp, pc.A)
+		pc = next(pc)
+		goto top
+	case bytecode.CopyField:
+		*integer(fp, pc.A) = *integer(*pointer(fp, pc.B), pc.C)
+		pc = next(pc)
+		*integer(*pointer(fp, pc.B), pc.C) = *integer(fp, pc.A)
+		pc = next(pc)
+		goto top
+	case bytecode.GetFieldTwice:
+		*integer(fp, pc.A) = *integer(*pointer(fp, pc.B), pc.C)
+		pc = next(pc)
+		*integer(fp, pc.A) = *integer(*pointer(fp, pc.B), pc.C)
+		pc = next(pc)
+		goto top
+	case bytecode.MoveMoveWord:
+		*slot(fp, pc.A) = *slot(fp, pc.B)
+		pc = next(pc)
+		*integer(fp, pc.A) = *integer(fp, pc.B)
+		pc = next(pc)
+		goto top
+	case bytecode.MoveWordTwice:
+		*integer(fp, pc.A) = *integer(fp, pc.B)
+		pc = next(pc)
+		*integer(fp, pc.A) = *integer(fp, pc.B)
+		pc = next(pc)
+		goto top
+	case bytecode.LoadIntCall:
+		*integer(fp, pc.A) = int64(wide(pc))
+		pc = next(pc)
+		header = instr(pc.Ref)
+		goto call
+	case bytecode.MoveCall:
+		*slot(fp, pc.A) = *slot(fp, pc.B)
+		pc = next(pc)
+		header = instr(pc.Ref)
+		goto call
+	case bytecode.MoveWordCall:
+		*integer(fp, pc.A) = *integer(fp, pc.B)
+		pc = next(pc)
+		header = instr(pc.Ref)
 		goto call
 	}
 	pc, fp = slowOps[pc.Op](m, pc, fp)
@@ -559,13 +660,13 @@ jump:
 
 call:
 	if depth := slot(fp, bytecode.SlotSize).N; depth < MaxDepth && !m.interrupt.Load() {
-		if base := unsafe.Add(fp, pc.A); uintptr(base)+callee.FrameSize < m.limit {
+		if base := unsafe.Add(fp, pc.A); uintptr(base)+uintptr(wide(header)) < m.limit {
 			*slot(base, 0) = value.Value{P: unsafe.Pointer(pc), N: uint64(pc.A)}
-			*slot(base, bytecode.SlotSize) = value.Value{P: unsafe.Pointer(callee), N: depth + 1}
-			pc, fp = unsafe.SliceData(callee.Code), base
+			*slot(base, bytecode.SlotSize) = value.Value{P: header.Ref, N: depth + 1}
+			pc, fp = next(header), base
 			goto top
 		}
 	}
-	pc, fp = m.callSlowly(pc, fp, callee)
+	pc, fp = m.callSlowly(pc, fp, (*bytecode.Func)(header.Ref))
 	goto top
 }

@@ -56,6 +56,7 @@ type Machine struct {
 	Host
 	Events  value.Pool
 	scratch builtin.Scratch
+	finger  value.Finger
 	text    textBuffer
 }
 

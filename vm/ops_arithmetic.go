@@ -72,7 +72,7 @@ func equalString(_ *Machine, pc instr, fp frame) (instr, frame) {
 }
 
 func compare(m *Machine, pc instr, fp frame) (instr, frame) {
-	order, err := value.Compare(function(fp).Types[pc.C], *slot(fp, pc.B), *slot(fp, pc.B+bytecode.SlotSize))
+	order, err := value.Compare(typeOf(pc), *slot(fp, pc.B), *slot(fp, pc.B+bytecode.SlotSize))
 	result := integer(fp, pc.A)
 	switch order {
 	case value.Less:
@@ -88,7 +88,7 @@ func compare(m *Machine, pc instr, fp frame) (instr, frame) {
 }
 
 func equal(m *Machine, pc instr, fp frame) (instr, frame) {
-	same, err := value.Equal(function(fp).Types[pc.C], *slot(fp, pc.B), *slot(fp, pc.B+bytecode.SlotSize))
+	same, err := value.Equal(typeOf(pc), *slot(fp, pc.B), *slot(fp, pc.B+bytecode.SlotSize))
 	slot(fp, pc.A).N = value.Bool(!same).N
 	return m.finish(pc, fp, err)
 }

@@ -20,7 +20,7 @@ type textBuffer struct {
 }
 
 func concat(m *Machine, pc instr, fp frame) (instr, frame) {
-	kinds := function(fp).Texts[pc.C]
+	kinds := *(*[]*types.Type)(pc.Ref)
 	parts := slots(fp, pc.B, len(kinds))
 	length := 0
 	for i, t := range kinds {

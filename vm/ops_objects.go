@@ -7,21 +7,21 @@ import (
 )
 
 func newRecord(m *Machine, pc instr, fp frame) (instr, frame) {
-	r := value.NewRecord(function(fp).Types[pc.C])
+	r := value.NewRecord(typeOf(pc))
 	r.Stamp(m.now, false)
 	*slot(fp, pc.A) = r.Value()
 	return next(pc), fp
 }
 
 func newMessage(m *Machine, pc instr, fp frame) (instr, frame) {
-	r := m.Events.Get(function(fp).Types[pc.C])
+	r := m.Events.Get(typeOf(pc))
 	r.Stamp(m.now, false)
 	*slot(fp, pc.A) = r.Value()
 	return next(pc), fp
 }
 
 func newDefault(m *Machine, pc instr, fp frame) (instr, frame) {
-	*slot(fp, pc.A) = value.Default(function(fp).Types[pc.C], m.now)
+	*slot(fp, pc.A) = value.Default(typeOf(pc), m.now)
 	return next(pc), fp
 }
 
@@ -35,7 +35,7 @@ func growAndAppend(m *Machine, pc instr, fp frame) (instr, frame) {
 
 func getEntry(m *Machine, pc instr, fp frame) (instr, frame) {
 	d, key := slot(fp, pc.B).Dictionary(), *slot(fp, pc.C)
-	found, err := d.Find(key)
+	found, err := m.finger.Find(d, key)
 	if found != nil {
 		*slot(fp, pc.A) = *found
 		return next(pc), fp
@@ -47,11 +47,11 @@ func getEntry(m *Machine, pc instr, fp frame) (instr, frame) {
 }
 
 func setEntry(m *Machine, pc instr, fp frame) (instr, frame) {
-	return m.finish(pc, fp, slot(fp, pc.B).Dictionary().Put(*slot(fp, pc.C), *slot(fp, pc.A)))
+	return m.finish(pc, fp, m.finger.Put(slot(fp, pc.B).Dictionary(), *slot(fp, pc.C), *slot(fp, pc.A)))
 }
 
 func hasKey(m *Machine, pc instr, fp frame) (instr, frame) {
-	found, err := slot(fp, pc.B).Dictionary().Find(*slot(fp, pc.C))
+	found, err := m.finger.Find(slot(fp, pc.B).Dictionary(), *slot(fp, pc.C))
 	if err != nil {
 		return m.raise(pc, fp, err)
 	}
@@ -60,24 +60,21 @@ func hasKey(m *Machine, pc instr, fp frame) (instr, frame) {
 }
 
 func wrap(_ *Machine, pc instr, fp frame) (instr, frame) {
-	*slot(fp, pc.A) = value.Wrap(function(fp).Types[pc.C], *slot(fp, pc.B))
+	*slot(fp, pc.A) = value.Wrap(typeOf(pc), *slot(fp, pc.B))
 	return next(pc), fp
 }
 
 func unwrap(_ *Machine, pc instr, fp frame) (instr, frame) {
-	*slot(fp, pc.A) = slot(fp, pc.B).Unwrap(function(fp).Types[pc.C])
+	*slot(fp, pc.A) = slot(fp, pc.B).Unwrap(typeOf(pc))
 	return next(pc), fp
 }
 
-func jumpNotHeld(_ *Machine, pc instr, fp frame) (instr, frame) {
-	if slot(fp, pc.A).HeldType() != function(fp).Types[pc.B] {
-		return skip(pc, int(int16(pc.C))), fp
-	}
-	return next(pc), fp
+func castWrongly(m *Machine, pc instr, fp frame) (instr, frame) {
+	return m.raise(pc, fp, builtin.BadCast(slot(fp, pc.B).HeldType(), function(fp).Types[pc.C]))
 }
 
 func cast(m *Machine, pc instr, fp frame) (instr, frame) {
-	v, want := *slot(fp, pc.B), function(fp).Types[pc.C]
+	v, want := *slot(fp, pc.B), typeOf(pc)
 	switch held := v.HeldType(); {
 	case held == want:
 		v = v.Unwrap(want)
@@ -91,7 +88,7 @@ func cast(m *Machine, pc instr, fp frame) (instr, frame) {
 }
 
 func bind(_ *Machine, pc instr, fp frame) (instr, frame) {
-	action := &value.Action{Def: function(fp).Actions[pc.C]}
+	action := &value.Action{Def: (*types.Action)(pc.Ref)}
 	if action.Def.HasReceiver() {
 		action.Receiver = slot(fp, pc.B).Clean(value.ClassOf(action.Def.Owner))
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func alive(m *Machine, pc instr, fp frame) (instr, frame) {
-	slot(fp, pc.A).N = value.Bool(m.Alive(function(fp).Types[pc.C].Kind, *slot(fp, pc.B))).N
+	slot(fp, pc.A).N = value.Bool(m.Alive(typeOf(pc).Kind, *slot(fp, pc.B))).N
 	return next(pc), fp
 }
 
@@ -50,7 +50,7 @@ func jumpQuiet(m *Machine, pc instr, fp frame) (instr, frame) {
 }
 
 func send(m *Machine, pc instr, fp frame) (instr, frame) {
-	s, v := function(fp).Senders[pc.C], *slot(fp, pc.A)
+	s, v := (*bytecode.Sender)(pc.Ref), *slot(fp, pc.A)
 	var to value.Value
 	if s.To != nil {
 		to = *slot(fp, pc.A+bytecode.SlotSize)
@@ -81,7 +81,7 @@ func (m *Machine) sendCopy(s *bytecode.Sender, v, to value.Value) error {
 }
 
 func spawn(m *Machine, pc instr, fp frame) (instr, frame) {
-	s, action := function(fp).Senders[pc.C], slot(fp, pc.A).Action()
+	s, action := (*bytecode.Sender)(pc.Ref), slot(fp, pc.A).Action()
 	if action == nil {
 		return m.raise(pc, fp, errEmptyAction)
 	}
@@ -95,7 +95,7 @@ func spawn(m *Machine, pc instr, fp frame) (instr, frame) {
 }
 
 func listen(m *Machine, pc instr, fp frame) (instr, frame) {
-	l := function(fp).Listeners[pc.C]
+	l := (*bytecode.Listener)(pc.Ref)
 	m.park(pc, fp)
 	handle, err := m.Listen(l, slots(fp, pc.B, l.Captures+len(l.Operands)))
 	if fp = m.frameAt(m.fp); err == nil {
@@ -105,7 +105,7 @@ func listen(m *Machine, pc instr, fp frame) (instr, frame) {
 }
 
 func consume(m *Machine, pc instr, fp frame) (instr, frame) {
-	c := function(fp).Consumers[pc.C]
+	c := (*bytecode.Consumer)(pc.Ref)
 	m.park(pc, fp)
 	handle, err := m.Consume(c, slots(fp, pc.B, len(c.Args)))
 	if fp = m.frameAt(m.fp); err == nil {

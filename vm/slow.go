@@ -20,7 +20,7 @@ var slowOps [bytecode.NumOps]func(m *Machine, pc instr, fp frame) (instr, frame)
 func init() {
 	slowOps = [...]func(*Machine, instr, frame) (instr, frame){
 		bytecode.Div: divide, bytecode.Rem: divide,
-		bytecode.Jump: pollAtJump, bytecode.JumpNotHeld: jumpNotHeld,
+		bytecode.Jump:    pollAtJump,
 		bytecode.GetByte: badIndex, bytecode.GetWord: badIndex, bytecode.GetRef: badIndex, bytecode.GetPair: badIndex,
 		bytecode.SetByte: badIndex, bytecode.SetWord: badIndex, bytecode.SetRef: badIndex, bytecode.SetPair: badIndex,
 		bytecode.AppendByte: growAndAppend, bytecode.AppendWord: growAndAppend,
@@ -35,7 +35,7 @@ func init() {
 
 		bytecode.NewRecord: newRecord, bytecode.NewMessage: newMessage, bytecode.NewDefault: newDefault,
 		bytecode.GetEntry: getEntry, bytecode.SetEntry: setEntry, bytecode.HasKey: hasKey,
-		bytecode.Wrap: wrap, bytecode.Unwrap: unwrap, bytecode.Cast: cast, bytecode.Bind: bind,
+		bytecode.Wrap: wrap, bytecode.Unwrap: unwrap, bytecode.Cast: cast, bytecode.CastWord: castWrongly, bytecode.CastObject: castWrongly, bytecode.Bind: bind,
 
 		bytecode.Alive: alive, bytecode.Throw: throw, bytecode.Unmatched: unmatched, bytecode.Die: die,
 		bytecode.Print: printLine, bytecode.Log: logLine, bytecode.JumpQuiet: jumpQuiet,
@@ -99,16 +99,16 @@ func callValue(m *Machine, pc instr, fp frame) (instr, frame) {
 	if callee := bytecode.Of(action.Def); callee != nil {
 		return m.callSlowly(pc, fp, callee)
 	}
-	return m.runNative(pc, fp, bytecode.NativeOf(action.Def), pc.A+receiverOffset)
+	return m.runNative(pc, fp, new(bytecode.NativeOf(action.Def)), pc.A+receiverOffset)
 }
 
 func callNative(m *Machine, pc instr, fp frame) (instr, frame) {
-	return m.runNative(pc, fp, function(fp).Natives[pc.C], pc.B)
+	return m.runNative(pc, fp, (*bytecode.Native)(pc.Ref), pc.B)
 }
 
-func (m *Machine) runNative(pc instr, fp frame, native bytecode.Native, args uint16) (instr, frame) {
+func (m *Machine) runNative(pc instr, fp frame, native *bytecode.Native, args uint16) (instr, frame) {
 	m.park(pc, fp)
-	result, err := native.Run(m, native.Def, slots(fp, args, 1+len(native.Def.Type.Params)))
+	result, err := native.Run(m, native.Def, slots(fp, args, native.Inputs))
 	fp = m.frameAt(m.fp)
 	if err != nil {
 		return m.raise(pc, fp, err)

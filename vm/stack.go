@@ -3,6 +3,7 @@ package vm
 import (
 	"unsafe"
 
+	"github.com/weir-epl/weir/lang/types"
 	"github.com/weir-epl/weir/vm/bytecode"
 	"github.com/weir-epl/weir/vm/value"
 )
@@ -26,6 +27,7 @@ func (m *Machine) Rest() {
 	}
 	clear(m.stack)
 	m.scratch.Release()
+	m.finger = value.Finger{}
 	m.globals, m.text = nil, textBuffer{parts: m.text.parts}
 }
 
@@ -63,6 +65,8 @@ func function(fp unsafe.Pointer) *bytecode.Func {
 func slots(fp unsafe.Pointer, offset uint16, n int) []value.Value {
 	return unsafe.Slice(slot(fp, offset), n)
 }
+
+func typeOf(pc *bytecode.Instr) *types.Type { return (*types.Type)(pc.Ref) }
 
 const instrSize = int(unsafe.Sizeof(bytecode.Instr{}))
 

@@ -71,7 +71,7 @@ func (fn *Func) operandText(pc int, letter byte, n int) string {
 		return fmt.Sprintf("-> %d", pc+n)
 	case 'k':
 		return string(value.AppendText(nil, fn.ConstTypes[n], fn.Consts[n]))
-	case 't':
+	case 't', 'g':
 		return fn.Types[n].Name
 	case 'c':
 		return fn.Callees[n].FullName()

@@ -14,6 +14,7 @@ package bytecode
 
 import (
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/weir-epl/weir/lang/diag"
 	"github.com/weir-epl/weir/lang/ir"
@@ -26,6 +27,7 @@ import (
 type Instr struct {
 	Op      Op
 	A, B, C uint16
+	Ref     unsafe.Pointer // to what a table operand names; see Link
 }
 
 // Wide returns B and C as one 32-bit operand.
@@ -60,6 +62,8 @@ type Monitor struct {
 
 // Func is a compiled action, listener body or late operand.
 type Func struct {
+	// Header comes just before Code, and is what a Call refers to. Its Ref is the function, and its Wide the FrameSize.
+	Header    *Instr
 	Code      []Instr
 	FrameSize uintptr // in bytes
 	Callees   []*Func
@@ -92,16 +96,17 @@ func Of(action *types.Action) *Func {
 
 // Native is a built-in or plug-in method.
 type Native struct {
-	Def *types.Action
-	Run builtin.Func
+	Def    *types.Action
+	Run    builtin.Func
+	Inputs int // with the receiver
 }
 
 // NativeOf returns the implementation of an action that is not written in EPL.
 func NativeOf(action *types.Action) Native {
 	if action.Origin == types.External {
-		return Native{action, action.Code.(builtin.Func)}
+		return Native{action, action.Code.(builtin.Func), 1 + len(action.Type.Params)}
 	}
-	return Native{action, builtin.Lookup(action)}
+	return Native{action, builtin.Lookup(action), 1 + len(action.Type.Params)}
 }
 
 // Handler catches what the instructions from Start up to End throw.

@@ -55,6 +55,14 @@ const (
 	SqrtFloat  // A = B.sqrt()
 	IntToFloat // A = B.toFloat()
 
+	// The commonest conversions and comparisons of other types.
+
+	WrapWord    // A = an any or optional that holds the boolean or number B, of type C
+	WrapObject  // A = one that holds the record, sequence or dictionary B
+	CastWord    // A = <C> B, for a boolean or number
+	CastObject  // A = <C> B, for a record, sequence or dictionary
+	EqualString // A = 0 if B = C, else not 0
+
 	// Jumps. All of them poll the interrupt flag when taken.
 
 	Jump           // always
@@ -123,6 +131,17 @@ const (
 	AddFloatSetGlobal
 	AddReturn
 	AddImmCall
+	MoveWordCall
+	MoveCall
+	LoadIntCall
+	MoveWordTwice
+	MoveMoveWord
+	GetFieldTwice
+	CopyField
+	CopyWholeField
+	GetGlobalAddImm
+	GetGlobalGetField
+	GetFieldReturn
 
 	// The rest call out of the interpreter's loop.
 
@@ -135,7 +154,6 @@ const (
 	CompareDecimal // A = -1, 0 or 1 as B is below, at or above C; 2 if they are unordered
 	CompareString  // as CompareDecimal
 	Compare        // as CompareDecimal, for B and the next register, of type C
-	EqualString    // A = 0 if B = C, else 1
 	Equal          // as EqualString, for B and the next register, of type C
 	Concat         // A = the text of the registers from B on, whose types are Texts[C]
 	NewRecord      // A = a record of type C, whose fields the next instructions set
@@ -173,6 +191,7 @@ const (
 //	j       a jump, in instructions from this one
 //	# J k   32 bits over B and C: an immediate, a jump, or an index into Consts
 //	t c n   an index into Types, Callees or Natives
+//	g       an index into Types, linked to the tag that an any has for it
 //	d x     an index into Actions or Texts
 //	s l     an index into Senders or Listeners
 //	q       an index into Consumers
@@ -216,6 +235,11 @@ var formats = [NumOps]struct{ name, operands string }{
 	AbsFloat:          {"AbsFloat", "Ww"},
 	SqrtFloat:         {"SqrtFloat", "Ww"},
 	IntToFloat:        {"IntToFloat", "Ww"},
+	WrapWord:          {"WrapWord", "Pwg"},
+	WrapObject:        {"WrapObject", "Pp"},
+	CastWord:          {"CastWord", "Wpg"},
+	CastObject:        {"CastObject", "Ppt"},
+	EqualString:       {"EqualString", "Wpp"},
 	Jump:              {"Jump", "-J"},
 	JumpEq:            {"JumpEq", "wwj"},
 	JumpNe:            {"JumpNe", "wwj"},
@@ -273,6 +297,17 @@ var formats = [NumOps]struct{ name, operands string }{
 	AddFloatSetGlobal: {"AddFloatSetGlobal", "Www"},
 	AddReturn:         {"AddReturn", "Www"},
 	AddImmCall:        {"AddImmCall", "Wwi"},
+	MoveWordCall:      {"MoveWordCall", "Ww"},
+	MoveCall:          {"MoveCall", "Pp"},
+	LoadIntCall:       {"LoadIntCall", "W#"},
+	MoveWordTwice:     {"MoveWordTwice", "Ww"},
+	MoveMoveWord:      {"MoveMoveWord", "Pp"},
+	GetFieldTwice:     {"GetFieldTwice", "Wpf"},
+	CopyField:         {"CopyField", "Wpf"},
+	CopyWholeField:    {"CopyWholeField", "Ppf"},
+	GetGlobalAddImm:   {"GetGlobalAddImm", "Wf"},
+	GetGlobalGetField: {"GetGlobalGetField", "Wf"},
+	GetFieldReturn:    {"GetFieldReturn", "Wpf"},
 	CallNative:        {"CallNative", "Prn"},
 	AddDecimal:        {"AddDecimal", "Www"},
 	SubDecimal:        {"SubDecimal", "Www"},
@@ -282,7 +317,6 @@ var formats = [NumOps]struct{ name, operands string }{
 	CompareDecimal:    {"CompareDecimal", "Www"},
 	CompareString:     {"CompareString", "Wpp"},
 	Compare:           {"Compare", "Wrt"},
-	EqualString:       {"EqualString", "Wpp"},
 	Equal:             {"Equal", "Wrt"},
 	Concat:            {"Concat", "Prx"},
 	NewRecord:         {"NewRecord", "P-t"},
@@ -329,4 +363,15 @@ var Pairs = [...]Pair{
 	{AddFloat, SetGlobalWord, AddFloatSetGlobal},
 	{Add, ReturnWord, AddReturn},
 	{AddImm, Call, AddImmCall},
+	{GetFieldWord, ReturnWord, GetFieldReturn},
+	{GetGlobalWord, GetFieldWord, GetGlobalGetField},
+	{GetGlobalWord, AddImm, GetGlobalAddImm},
+	{GetField, SetField, CopyWholeField},
+	{GetFieldWord, SetFieldWord, CopyField},
+	{GetFieldWord, GetFieldWord, GetFieldTwice},
+	{Move, MoveWord, MoveMoveWord},
+	{MoveWord, MoveWord, MoveWordTwice},
+	{LoadInt, Call, LoadIntCall},
+	{Move, Call, MoveCall},
+	{MoveWord, Call, MoveWordCall},
 }

@@ -156,7 +156,7 @@ func (v *verifier) checkRanges(in *Instr) bool {
 	slots := int(fn.FrameSize / SlotSize)
 	limits := [...]int{
 		'w': slots, 'p': slots, 'v': slots, 'W': slots, 'P': slots, 'r': slots, 'B': slots - ReceiverSlot,
-		'k': len(fn.Consts), 't': len(fn.Types), 'c': len(fn.Callees), 'n': len(fn.Natives),
+		'k': len(fn.Consts), 't': len(fn.Types), 'g': len(fn.Types), 'c': len(fn.Callees), 'n': len(fn.Natives),
 		'd': len(fn.Actions), 'x': len(fn.Texts), 's': len(fn.Senders), 'l': len(fn.Listeners), 'q': len(fn.Consumers),
 	}
 	for letter, n := range in.operands {

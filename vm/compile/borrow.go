@@ -110,11 +110,11 @@ func (u *uses) visit(n ir.Node) bool {
 		for operand := range lateOperands(n) {
 			kept = append(kept, operand)
 		}
-		u.escapes = u.escapes || slices.Contains(mentioned(kept), u.local)
+		u.escapes = u.escapes || slices.Contains(u.mentioned(kept), u.local)
 	case *ir.From:
-		u.escapes = u.escapes || slices.Contains(mentioned([]ir.Node{n.Body}), u.local)
+		u.escapes = u.escapes || slices.Contains(u.mentioned([]ir.Node{n.Body}), u.local)
 	case *ir.Query:
-		u.escapes = u.escapes || slices.Contains(mentioned(written(n.Clauses())), u.local)
+		u.escapes = u.escapes || slices.Contains(u.mentioned(written(n.Clauses())), u.local)
 	}
 	return !u.escapes
 }

@@ -23,7 +23,8 @@ type compiler struct {
 	optimise bool
 	unit     *bytecode.Unit
 	sources  map[*types.Action]*ir.Func
-	bodies   map[*types.Type]int // how many listener bodies each owner has, to name the next
+	bodies   map[*types.Type]int        // how many listener bodies each owner has, to name the next
+	split    map[*ir.Field]*ir.LocalRef // see splitEvents
 	errors   diag.List
 }
 
@@ -33,6 +34,7 @@ func Unit(checked *ir.Unit, options Options) (*bytecode.Unit, diag.List) {
 		optimise: !options.Plain,
 		unit:     &bytecode.Unit{Source: checked.Source, Types: checked.Types},
 		sources:  make(map[*types.Action]*ir.Func, len(checked.Funcs)),
+		split:    map[*ir.Field]*ir.LocalRef{},
 		bodies:   map[*types.Type]int{},
 	}
 	// Every function exists before any is filled in, so that calls can point forwards.
@@ -50,6 +52,7 @@ func Unit(checked *ir.Unit, options Options) (*bytecode.Unit, diag.List) {
 	if len(c.errors) > 0 {
 		return nil, c.errors
 	}
+	c.unit.Link()
 	return c.unit, nil
 }
 

@@ -86,6 +86,10 @@ func (f *function) hoistConstants(loop ir.Stmt) {
 				hoist(n.X)
 				hoist(n.Y)
 			}
+		case *ir.Construct:
+			for _, field := range n.Fields {
+				hoist(field)
+			}
 		case *ir.Index:
 			hoist(n.Key)
 		case *ir.Assign:
@@ -103,7 +107,7 @@ func (f *function) hoistConstants(loop ir.Stmt) {
 
 // inRegister returns the register that already holds e, if it is a local or a hoisted constant.
 func (f *function) inRegister(e ir.Expr) (r reg, ok bool) {
-	switch e := e.(type) {
+	switch e := f.resolve(e).(type) {
 	case *ir.LocalRef:
 		return f.registers[e.Local], true
 	case *ir.Const:

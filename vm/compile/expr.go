@@ -37,7 +37,7 @@ func (f *function) eval(e ir.Expr, dst reg) {
 	f.pos = e.Position()
 	f.reserve(1)
 	f.top = top
-	if built, elsewhere := f.evalKind(e, dst); elsewhere {
+	if built, elsewhere := f.evalKind(f.resolve(e), dst); elsewhere {
 		f.move(e.ResultType(), dst, built)
 	}
 	f.top, f.pos = top, pos
@@ -76,9 +76,10 @@ func (f *function) evalKind(e ir.Expr, dst reg) (built reg, elsewhere bool) {
 	case *ir.Binary:
 		f.binary(e, dst)
 	case *ir.Wrap:
-		f.emit(bytecode.Wrap, dst.offset(), f.operand(e.X).offset(), f.typeIndex(e.X.ResultType()))
+		held := e.X.ResultType()
+		f.emit(f.byHolding(held, bytecode.WrapWord, bytecode.WrapObject, bytecode.Wrap), dst.offset(), f.operand(e.X).offset(), f.typeIndex(held))
 	case *ir.Cast:
-		f.emit(bytecode.Cast, dst.offset(), f.operand(e.X).offset(), f.typeIndex(t))
+		f.emit(f.byHolding(t, bytecode.CastWord, bytecode.CastObject, bytecode.Cast), dst.offset(), f.operand(e.X).offset(), f.typeIndex(t))
 	case *ir.CurrentTime:
 		f.emitRegs(bytecode.LoadTime, dst, 0, 0)
 	case *ir.Listen:
@@ -103,6 +104,17 @@ func byWidth(t *types.Type, word, whole bytecode.Op) bytecode.Op {
 		return word
 	}
 	return whole
+}
+
+// byHolding picks the operation for the way that an any holds a type.
+func (f *function) byHolding(t *types.Type, word, object, other bytecode.Op) bytecode.Op {
+	switch {
+	case f.optimise && value.ClassOf(t) <= value.Word:
+		return word
+	case f.optimise && t.Kind >= types.KindSequence:
+		return object
+	}
+	return other
 }
 
 // byClass picks from the four sequence operations that start at first.

@@ -24,7 +24,11 @@ type onStatement struct {
 // listen compiles an on statement. handle is the local that its value is assigned to, if any.
 func (f *function) listen(e *ir.Listen, dst reg, handle *ir.Local) {
 	s := &onStatement{function: f, listener: &bytecode.Listener{Site: bytecode.NewSite("on", f.fn, f.line())}}
-	s.late, s.deferred = lateOperands(e), []ir.Node{e.Body}
+	body := e.Body
+	if f.optimise {
+		body = f.splitEvents(e)
+	}
+	s.late, s.deferred = lateOperands(e), []ir.Node{body}
 	var targets []ir.Node // coassignments to fields of self need self
 	ir.Inspect(e.Pattern, func(n ir.Node) bool {
 		switch n := n.(type) {
@@ -45,7 +49,7 @@ func (f *function) listen(e *ir.Listen, dst reg, handle *ir.Local) {
 
 	first, l := f.top, s.listener
 	var declared []*ir.Local
-	for _, local := range mentioned(slices.Concat(s.deferred, targets)) {
+	for _, local := range f.mentioned(slices.Concat(s.deferred, targets)) {
 		if slices.Contains(e.Declared, local) {
 			declared = append(declared, local)
 		} else if r, outer := f.registers[local]; outer {
@@ -58,7 +62,7 @@ func (f *function) listen(e *ir.Listen, dst reg, handle *ir.Local) {
 
 	f.bodies[f.fn.Owner]++
 	l.Body = f.newFunc(f.fn.Owner, fmt.Sprintf("::listenerAction::%d", f.bodies[f.fn.Owner]), e.Pos)
-	f.function(l.Body, e.Pos, nil, s.params, e.Body)
+	f.function(l.Body, e.Pos, nil, s.params, body)
 	if s.node(e.Pattern) >= maxNodes {
 		f.tooBig = fmt.Sprintf("%d templates, timers and operators in one event expression", maxNodes)
 	}
@@ -67,16 +71,20 @@ func (f *function) listen(e *ir.Listen, dst reg, handle *ir.Local) {
 }
 
 // mentioned returns the locals that the nodes name, in order of first mention.
-func mentioned(nodes []ir.Node) []*ir.Local {
+func (c *compiler) mentioned(nodes []ir.Node) []*ir.Local {
 	var list []*ir.Local
 	seen := map[*ir.Local]bool{}
 	for _, root := range nodes {
 		ir.Inspect(root, func(n ir.Node) bool {
-			if ref, ok := n.(*ir.LocalRef); ok && !seen[ref.Local] {
+			if field, ok := n.(*ir.Field); ok {
+				n = c.resolve(field)
+			}
+			ref, ok := n.(*ir.LocalRef)
+			if ok && !seen[ref.Local] {
 				seen[ref.Local] = true
 				list = append(list, ref.Local)
 			}
-			return true
+			return !ok
 		})
 	}
 	return list

@@ -32,12 +32,13 @@ var grammar = map[string][]string{
 	"block":  {"{ «stmt» }", "|", "{ «stmt» «stmt» «stmt» }", "{ integer j := «int»; «stmt» «stmt» }"},
 	"stmt": {"print (««prim»»).toString();", "i := «int»;", "g := «int»;", "x := «float»;", "b := «bool»;", "s := «string»;", "|",
 		"print (««prim»»).toString();", "j := j + «int»;", "g := g + «int»;", "a := «any»;", "q := «seq»;", "«seq».append(«int»);", "q[«int» % 3] := «int»;",
-		"d[«string»] := «int»;", "d.add(«string», «int»);", "«event».n := «int»;", "«event».inner.n := «int»;", "e := «event»;", "kept := «event»;",
+		"d[«string»] := «int»;", "d.add(«string», «int»);", "d.remove(«string»);", "for s in d.keys() { i := i + d[s]; «stmt» }", "«event».n := «int»;", "«event».inner.n := «int»;", "e := «event»;", "kept := «event»;",
 		"if «bool» «block»", "if «bool» «block» else «block»", "for i in «seq».clone() «loop»", "for g in [1, 2] «loop»",
 		"{ integer k := 0; while k < 3 { k := k + 1; «loop» } }", "try «block» catch (Exception error) { print error.getType(); }",
 		"switch («any» as held) { case integer: { i := held; } case E: { e := held; } default: «block» }",
 		"ifpresent <optional<string> > «any» as held { s := held; } else «block»",
-		"route Copy(«event», «string»);", "send Flat(«int», «string») to context.current();", "on Flat() { print e.toString() + i.toString(); }"},
+		"route Copy(«event», «string»);", "send Flat(«int», «string») to context.current();", "on Flat() { print e.toString() + i.toString(); }",
+		"on Flat() { print e.s + (e.n + j).toString(); }"},
 	"loop": {"«block»", "|", "{ if «bool» { break; } «stmt» }", "{ if «bool» { continue; } «stmt» }"},
 }
 
@@ -73,7 +74,7 @@ event E { integer n; float x; string s; sequence<integer> q; Inner inner; action
 event Copy { E e; string s; }
 event Flat { integer n; string s; }
 monitor M {
-	integer g := 1; E kept; dictionary<string, integer> d := {"a": 1};
+	integer g := 1; E kept; dictionary<string, integer> d := {"a": 1, "c": 2, "d": 3, "e": 4, "f": 5, "g": 6, "h": 7, "i": 8};
 	action bump(integer by, E e) returns integer { g := g + by; e.n := e.n + 1; return g; }
 	action peek(E e) returns integer { return e.n + e.q.size(); }
 	action same(E e) returns E { return e; }

@@ -39,7 +39,7 @@ func (f *function) newConsumer(kind string, streams []ir.Expr, deferred []ir.Nod
 		c.newSlot()
 		c.code.Args = append(c.code.Args, s.ResultType())
 	}
-	for _, local := range mentioned(deferred) {
+	for _, local := range f.mentioned(deferred) {
 		if r, outer := f.registers[local]; outer && local != own {
 			f.move(local.Type, f.reserve(1), r)
 			c.declare(local)
@@ -67,7 +67,7 @@ func (c *consumer) start(dst reg) {
 func (c *consumer) computed(body *ir.Block) *bytecode.Expr {
 	out := &bytecode.Expr{Form: bytecode.Computed, Func: c.newFunc(c.fn.Owner, c.name, body.Pos)}
 	var params []*ir.Local
-	for _, local := range mentioned([]ir.Node{body}) {
+	for _, local := range c.mentioned([]ir.Node{body}) {
 		if slot, ok := c.slots[local]; ok {
 			params, out.Params = append(params, local), append(out.Params, slot)
 		}
@@ -82,7 +82,7 @@ func (c *consumer) clause(e ir.Expr) *bytecode.Expr {
 		return nil
 	}
 	if c.optimise {
-		switch e := e.(type) {
+		switch e := c.resolve(e).(type) {
 		case *ir.Const:
 			return &bytecode.Expr{Form: bytecode.Constant, Const: value.FromConstant(e.Type, e.Value)}
 		case *ir.LocalRef:
