@@ -19,9 +19,22 @@ import (
 )
 
 type cli struct {
-	Run   runCommand   `cmd:"" help:"Run EPL on event files, and print the results."`
-	Check checkCommand `cmd:"" help:"Compile EPL without running it, and report every error."`
-	Test  testCommand  `cmd:"" help:"Run test cases, and show a diff for each failure."`
+	Run    runCommand    `cmd:"" help:"Run EPL on event files, and print the results."`
+	Check  checkCommand  `cmd:"" help:"Compile EPL without running it, and report every error."`
+	Replay replayCommand `cmd:"" help:"Repeat a run from its input log."`
+	Test   testCommand   `cmd:"" help:"Run test cases, and show a diff for each failure."`
+
+	Inject  injectCommand  `cmd:"" group:"A live correlator" help:"Load monitors."`
+	Send    sendCommand    `cmd:"" group:"A live correlator" help:"Send events."`
+	Receive receiveCommand `cmd:"" group:"A live correlator" help:"Print output events."`
+	Flush   flushCommand   `cmd:"" group:"A live correlator" help:"Wait until all queued work is done."`
+	Status  statusCommand  `cmd:"" group:"A live correlator" help:"Take one reading."`
+	Watch   watchCommand   `cmd:"" group:"A live correlator" help:"Keep taking readings."`
+	Inspect inspectCommand `cmd:"" group:"A live correlator" help:"List monitors, types, contexts, listeners, timers and receivers."`
+	Delete  deleteCommand  `cmd:"" group:"A live correlator" help:"Unload monitors and types."`
+	Profile profileCommand `cmd:"" group:"A live correlator" help:"Find where the time goes."`
+	Connect connectCommand `cmd:"" group:"A live correlator" help:"Feed one correlator's channels to another."`
+	Stop    stopCommand    `cmd:"" group:"A live correlator" help:"Shut down cleanly."`
 }
 
 const description = `Weir runs programs written in Apama EPL.

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"os"
 	"strings"
 
 	"github.com/weir-epl/weir/internal/api"
@@ -38,6 +39,41 @@ func (c *Client) SendText(ctx context.Context, channel, lines string) error {
 	var causes []error
 	_, err = c.readSendReply(ctx, reply, func(r api.Rejection) { causes = append(causes, errors.New(r.Cause)) })
 	return errors.Join(append(causes, err)...)
+}
+
+// EventFiles finds the files to send, whatever their names end in, unless that shows them to be of another kind.
+// "-", or no path at all, means stdin.
+func EventFiles(paths []string, stdin io.Reader) (files []*sources.EventFile, err error) {
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
+	for _, path := range paths {
+		file := &sources.EventFile{Name: sources.StdinName, Stream: true, Stdin: true}
+		file.Open = func() (io.ReadCloser, error) { return io.NopCloser(stdin), nil }
+		if path != "-" {
+			if file, err = eventFile(path); err != nil {
+				return nil, err
+			}
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+func eventFile(path string) (*sources.EventFile, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, sources.FileError("read", path, err)
+	case info.IsDir():
+		return nil, sources.UsageError(path + " is a folder; name the event files in it")
+	case sources.Ext(path) == sources.SourceExt:
+		return nil, sources.UsageError(path + `: only events can be sent; "weir inject" loads EPL source`)
+	case sources.IsTable(path):
+		return nil, sources.UsageError(fmt.Sprintf("%s: %s input cannot be sent; give the events in an .evt file", path, sources.Ext(path)))
+	}
+	open := func() (io.ReadCloser, error) { return os.Open(path) }
+	return &sources.EventFile{Name: path, Open: open, Stream: !info.Mode().IsRegular()}, nil
 }
 
 // SendFiles sends event files in order, and returns when their events are queued. Rejected lines are no error:
