@@ -27,7 +27,7 @@ func (p *Plugin) Func(name string, fn any, options ...Option) *Plugin {
 		p.refuse(name, "expected a function with a fixed number of parameters, found %T", fn)
 	}
 	converterFor := func(t reflect.Type) *converter {
-		c := newConverter(p.name, t)
+		c := newConverter(p.name, t, 0)
 		if c == nil {
 			p.refuse(name, "EPL has no type for %s", t)
 		}
@@ -95,7 +95,7 @@ type converter struct {
 }
 
 // newConverter returns nil if EPL has no such type. owner is the plug-in's name.
-func newConverter(owner string, t reflect.Type) *converter {
+func newConverter(owner string, t reflect.Type, depth int) *converter {
 	switch t {
 	case reflect.TypeFor[bool]():
 		return direct(types.Boolean, value.Value.Bool, value.Bool)
@@ -111,14 +111,15 @@ func newConverter(owner string, t reflect.Type) *converter {
 		return direct(types.Context, value.Value.Context, (*value.Context).Value)
 	}
 	switch {
+	case depth == types.MaxNesting: // the type contains itself
 	case t.Implements(reflect.TypeFor[Chunk]()):
 		return chunkConverter(owner, t)
 	case t.Kind() == reflect.Slice:
-		if elem := newConverter(owner, t.Elem()); elem != nil {
+		if elem := newConverter(owner, t.Elem(), depth+1); elem != nil {
 			return sliceConverter(t, elem)
 		}
 	case t.Kind() == reflect.Map:
-		key, elem := newConverter(owner, t.Key()), newConverter(owner, t.Elem())
+		key, elem := newConverter(owner, t.Key(), depth+1), newConverter(owner, t.Elem(), depth+1)
 		if key != nil && elem != nil && key.epl.Comparable() {
 			return mapConverter(t, key, elem)
 		}
