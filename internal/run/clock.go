@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"time"
 
@@ -176,7 +177,7 @@ func (s *session) fireTimers(limit float64) error {
 		if !pending || next > limit || now >= limit {
 			return nil
 		}
-		if next <= now { // wait(0.0) is for the next tick
+		if next <= math.Nextafter(now, limit) { // wait(0.0) is due at once, but means the next tick
 			next = min(now+realTick, limit)
 		}
 		if err := s.engine.AdvanceTime(next); err != nil {
