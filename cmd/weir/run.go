@@ -5,16 +5,18 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/weir-epl/weir/internal/run"
-	"github.com/weir-epl/weir/internal/sources"
 )
 
 type runCommand struct {
-	Paths   []string `arg:"" name:"path" help:"A .mon file, a folder of them, an .evt file, or - for events on stdin."`
+	Paths   []string `arg:"" optional:"" name:"path" help:"A .mon file, a folder of them, an .evt file, or - for events on stdin."`
 	Exclude []string `sep:"none" placeholder:"GLOB" help:"Skip what matches in folders, such as 'tests' or '*_old.mon'. Repeatable."`
 	Out     string   `short:"o" placeholder:"FILE" help:"Write output events there instead of to stdout."`
 	Profile []string `sep:"none" placeholder:"FILE" help:"Profile the run: Apama's CSV if the name ends in .csv, otherwise pprof. Repeatable."`
 
+	configFlags
 	run.Flags
 }
 
@@ -33,8 +35,12 @@ Examples:
 	tail -f live.evt | weir run app.mon -`
 }
 
-func (c *runCommand) Run(ctx context.Context) error {
-	plan, err := sources.Load(c.Paths, c.Exclude, os.Stdin)
+func (c *runCommand) Run(ctx context.Context, call *kong.Context) error {
+	settings, err := c.settings(call)
+	if err != nil {
+		return err
+	}
+	plan, err := settings.Plan(c.Paths, c.Exclude, os.Stdin)
 	if err != nil {
 		return err
 	}
@@ -46,7 +52,7 @@ func (c *runCommand) Run(ctx context.Context) error {
 		c.Out = ""
 	}
 	report, err := run.Run(ctx, plan, run.Options{
-		Flags: c.Flags, Stdout: os.Stdout, Stderr: os.Stderr, Out: c.Out, Profiles: c.Profile,
+		Flags: c.Flags, Stdout: os.Stdout, Stderr: os.Stderr, Out: c.Out, Profiles: c.Profile, Configure: settings.Apply,
 	})
 	for _, notice := range report.Notices() {
 		printNotice(notice)

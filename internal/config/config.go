@@ -10,8 +10,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
+	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/logging"
+	"github.com/weir-epl/weir/stdlib"
 )
 
 // Config is the outcome of reading all sources.
@@ -113,6 +116,27 @@ func (p position) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) 
 
 // Keys lists the keys that the files give, such as "server.port" and "engineConnect", in order.
 func (c *Config) Keys() []string { return slices.Sorted(maps.Keys(c.origins)) }
+
+// Apply sets up an engine with those of the settings that are given and are the same for any way of running it:
+// threads, queues, ticks, seed, optimisation, and the name and properties that EPL can ask for.
+func (c *Config) Apply(to *correlator.Config) {
+	from := &c.Correlator
+	to.Workers, to.InputQueueSize = from.Workers, from.InputQueueSize
+	to.SlowAfter, to.Unoptimised = Duration(from.MaxOutstandingSecs), from.NoOptimize
+	if from.TimerFrequency > 0 {
+		to.TickInterval = Duration(1 / from.TimerFrequency)
+	}
+	if from.RandomSeed != nil {
+		to.Seed = *from.RandomSeed
+	}
+	if to.Services == nil {
+		to.Services = map[string]any{}
+	}
+	to.Services[stdlib.ComponentService] = stdlib.Component{Name: c.Server.Name, Properties: c.Properties}
+}
+
+// Duration converts a setting in seconds.
+func Duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
 
 func (c *Config) notef(format string, args ...any) {
 	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))

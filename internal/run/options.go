@@ -5,6 +5,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/logging"
 )
 
@@ -42,6 +43,11 @@ type Options struct {
 	Out    string
 	// Profiles names the files to write the profile to: CSV if the name ends in .csv, and otherwise pprof.
 	Profiles []string
+
+	// Configure, if set, has the last word on the correlator's configuration.
+	Configure func(*correlator.Config)
+	// Drive, if set, gives the correlator further input after the plan's.
+	Drive func(*correlator.Correlator) error
 
 	// BriefLog writes log lines as "LEVEL message", which is the same in every run.
 	BriefLog bool

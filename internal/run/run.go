@@ -45,7 +45,11 @@ func Run(ctx context.Context, plan *sources.Plan, options Options) (*Report, err
 		return &s.report, err
 	}
 	s.openConsole()
-	s.engine = correlator.New(s.config())
+	config := s.config()
+	if options.Configure != nil {
+		options.Configure(&config)
+	}
+	s.engine = correlator.New(config)
 	context.AfterFunc(ctx, s.engine.Close)
 
 	err = s.execute(ctx)
@@ -97,6 +101,9 @@ func (s *session) execute(ctx context.Context) error {
 		if err := s.engine.Settle(); err != nil {
 			return err
 		}
+	}
+	if drive := s.options.Drive; drive != nil {
+		return drive(s.engine)
 	}
 	return s.linger(ctx)
 }

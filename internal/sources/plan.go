@@ -95,6 +95,18 @@ func (p *Plan) EventFiles() []*EventFile {
 	return all
 }
 
+// Open opens a file that is read alongside the steps, and that Reads then knows of.
+func (p *Plan) Open(path string) (*os.File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, FileError("read", path, err)
+	}
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		p.files = append(p.files, info)
+	}
+	return file, nil
+}
+
 // Reads reports whether a path leads to one of the plan's files, under whatever name.
 func (p *Plan) Reads(path string) bool {
 	info, err := os.Stat(path)
