@@ -49,7 +49,7 @@ func (c *Context) traceStep(a *attempt, step *step, event *value.Record) {
 	if len(step.Fires) > 0 {
 		effect = "fires"
 	} else if step.Next == nil {
-		effect = "can no longer fire"
+		effect = "abandons a match"
 	}
 	c.tracef(a.owner, &a.state.Owner.Listener.Site, "%s, and listener %d %s", cause, a.listener, effect)
 }
