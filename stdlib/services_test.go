@@ -32,8 +32,10 @@ func run(t *testing.T, services map[string]any, statements string) (c *correlato
 }
 
 func TestEveryFileCompilesAndRestsQuietly(t *testing.T) {
+	seen := map[string]bool{}
 	for _, name := range stdlib.Names() {
-		if !strings.HasSuffix(name, "Service") && !strings.HasSuffix(name, "Transports") { // the monitors
+		if file, _, _ := stdlib.File(name); !seen[file] {
+			seen[file] = true
 			c, _ := run(t, nil, name+" x := new "+name+";")
 			_, pending := c.NextTimer()
 			assert.False(t, pending, name)
