@@ -45,6 +45,7 @@ type links struct {
 // link is one stream from a source. It keeps the order of events across its channels.
 type link struct {
 	api.Link
+	patient   bool // it keeps trying even if the first attempt fails
 	end       context.CancelFunc
 	attempted chan error // gets the outcome of the first attempt
 	connected atomic.Bool
@@ -143,7 +144,7 @@ func linkOf(c stdlib.Connection) api.Link {
 // Connect makes the correlator receive from another. If that is running, it has subscribed by the time Connect
 // returns. If not, the log says so and the link keeps trying.
 func (s *Server) Connect(c stdlib.Connection) error {
-	l, err := s.startLink(linkOf(c))
+	l, err := s.startLink(linkOf(c), true)
 	if err != nil {
 		return err
 	}
@@ -161,7 +162,7 @@ func (s *Server) Disconnect(c stdlib.Connection) error {
 }
 
 func (s *Server) connect(r *http.Request, request api.Link) error {
-	l, err := s.startLink(request)
+	l, err := s.startLink(request, false)
 	if err != nil {
 		return err
 	}
@@ -191,7 +192,7 @@ func (s *Server) dropChannels(request api.Link) bool {
 	})
 }
 
-func (s *Server) startLink(request api.Link) (*link, error) {
+func (s *Server) startLink(request api.Link, patient bool) (*link, error) {
 	if request = withDefaults(request); request.Port < 0 || request.Port > 65535 {
 		return nil, fmt.Errorf("the source's port must be from 1 to 65535, not %d", request.Port)
 	}
@@ -199,7 +200,7 @@ func (s *Server) startLink(request api.Link) (*link, error) {
 		request.Channels = []string{allChannels}
 	}
 	ctx, end := context.WithCancel(s.intake.open)
-	l := &link{Link: request, end: end, attempted: make(chan error, 1)}
+	l := &link{Link: request, patient: patient, end: end, attempted: make(chan error, 1)}
 	err := s.links.add(l)
 	if err != nil || len(l.Channels) == 0 {
 		end()
@@ -220,7 +221,9 @@ func (s *Server) maintain(ctx context.Context, l *link) {
 			s.logf(correlator.Info, "Connected to %s, to receive its events", who)
 		}
 		if first {
-			l.attempted <- err
+			if l.attempted <- err; err != nil && !l.patient {
+				return
+			}
 		}
 		if err == nil {
 			err, pause = s.relay(l, who, events), minRetry/2

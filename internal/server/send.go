@@ -13,8 +13,8 @@ import (
 	"github.com/weir-epl/weir/internal/eventio"
 )
 
-// probeInterval is how often a sender that is being held back is checked for still being there.
-const probeInterval = 250 * time.Millisecond
+// How often a sender is checked for still being there: while it is held back, and once it has been cut off.
+const probeInterval, lingerInterval = 250 * time.Millisecond, 5 * time.Millisecond
 
 var errSenderGone = errors.New("the connection broke in the middle of a stream of events")
 
@@ -26,12 +26,23 @@ func (s *Server) send(w http.ResponseWriter, r *http.Request) error {
 	if err := s.intake.enter(); err != nil {
 		return err
 	}
-	defer s.intake.leave()
 	x, err := startExchange(w, r, s.intake.open)
 	if err != nil {
+		s.intake.leave()
 		return err
 	}
-	fallback := query.Get("channel")
+	result := s.takeEvents(r, x, query.Get("channel"))
+	if x.reply(api.SendReply{Result: &result}); result.Error != "" {
+		x.linger()
+		panic(http.ErrAbortHandler) // the one way to close a connection whose reply has begun
+	}
+	return nil
+}
+
+// takeEvents reads a sender's stream, and leaves the intake that the caller has entered.
+func (s *Server) takeEvents(r *http.Request, x *exchange, fallback string) api.SendResult {
+	defer s.intake.leave()
+	defer x.endWatch()
 	in := intake{s: s, ctx: x.alive, source: x, who: s.senderArrived(r)}
 	in.rejected = func(r api.Rejection) { x.reply(api.SendReply{Rejection: &r}) }
 	in.channel = func(line *eventio.Line) (string, bool) {
@@ -40,22 +51,14 @@ func (s *Server) send(w http.ResponseWriter, r *http.Request) error {
 		}
 		return fallback, true
 	}
-	err = in.run()
-	x.endWatch()
-
-	if err != nil && s.intake.open.Err() != nil {
+	if err := in.run(); err != nil && s.intake.open.Err() != nil {
 		in.result.Error = errShuttingDown.Message
 	} else if err != nil {
 		in.result.Error = errSenderGone.Error()
 		p := peerOf(r)
 		s.peers.update(p, func() { p.fault = errSenderGone })
 	}
-	x.reply(api.SendReply{Result: &in.result})
-	if err != nil {
-		_ = x.control.Flush()
-		panic(http.ErrAbortHandler) // the one way to close a connection whose reply has begun
-	}
-	return nil
+	return in.result
 }
 
 // exchange is a request whose reply is written while its body is read.
@@ -119,6 +122,14 @@ func (x *exchange) probe() error {
 	defer x.mu.Unlock()
 	_, _ = io.WriteString(x.w, "\n")
 	return x.control.Flush()
+}
+
+// linger gives the sender time to read the reply and hang up. Closing a connection that has unread data resets
+// it, and the reply could be lost with it.
+func (x *exchange) linger() {
+	for start := time.Now(); x.probe() == nil && time.Since(start) < replyGrace; {
+		time.Sleep(lingerInterval)
+	}
 }
 
 // Read first sends the replies that are held, since a live sender may have nothing more for now.
