@@ -3,7 +3,6 @@ package contexts
 import (
 	"github.com/weir-epl/weir/contexts/match"
 	"github.com/weir-epl/weir/contexts/stream"
-	"github.com/weir-epl/weir/contexts/timer"
 	"github.com/weir-epl/weir/lang/types"
 	"github.com/weir-epl/weir/vm/value"
 )
@@ -21,37 +20,23 @@ type attempt struct {
 	listener uint64 // its number, in order of creation; 0 in a spare attempt
 	owner    *Instance
 	values   value.Slots
-	entry    match.Entry[*attempt]
+	entry    entry
 	extra    *extra
-	timer    timer.Timer[*attempt]
+	timer    alarm
 
 	prev, next *attempt
 }
 
 // extra is the part of an attempt that simple patterns do without.
 type extra struct {
-	entries []match.Entry[*attempt]  // after the first
-	timers  []timer.Timer[*attempt]  // after the first
-	groups  []*match.Group[*attempt] // of any(...) templates, by place
-	source  *stream.Node             // the stream that takes the matches, if this is a source
+	entries []outlier[entry]        // after the first
+	timers  []outlier[alarm]        // after the first
+	groups  []*match.Group[unowned] // of any(...) templates, by place
+	source  *stream.Node            // the stream that takes the matches, if this is a source
 
 	first *attempt // of a fork
 	rank  uint64   // of a fork, among the listener's; in the first attempt, that of the latest fork
 	forks int      // in the first attempt, how many are live
-}
-
-func (a *attempt) entryAt(place int) *match.Entry[*attempt] {
-	if place == 0 {
-		return &a.entry
-	}
-	return &a.extra.entries[place-1]
-}
-
-func (a *attempt) timerAt(place int) *timer.Timer[*attempt] {
-	if place == 0 {
-		return &a.timer
-	}
-	return &a.extra.timers[place-1]
 }
 
 // first returns the attempt that stands for a's listener.
@@ -101,16 +86,7 @@ func (c *Context) newAttempt(s *statement, owner *Instance, after *attempt) *att
 func (s *statement) allocate() *attempt {
 	a := &attempt{values: value.NewSlots(s.values)}
 	if s.needsExtra {
-		a.extra = &extra{
-			entries: make([]match.Entry[*attempt], max(s.entries-1, 0)),
-			timers:  make([]timer.Timer[*attempt], max(s.timers-1, 0)),
-		}
-	}
-	for i := range s.entries {
-		a.entryAt(i).Owner = a
-	}
-	for i := range s.timers {
-		a.timerAt(i).Owner = a
+		a.extra = &extra{entries: outliers[entry](a, s.entries), timers: outliers[alarm](a, s.timers)}
 	}
 	return a
 }

@@ -73,16 +73,16 @@ type Context struct {
 	events     table[eventState]
 	statements table[statement]
 	sends      table[SendCount]
-	anyEvent   [phases]*match.Index[*attempt] // the any() templates that name no type
-	injections uint64                         // when the eventStates last asked what completes
+	anyEvent   [phases]*match.Index[unowned] // the any() templates that name no type
+	injections uint64                        // when the eventStates last asked what completes
 
-	timers timer.Queue[*attempt]
+	timers timer.Queue[unowned]
 	// tickTarget is the time that Advance is moving to; ticking is set meanwhile.
 	tickTarget float64
 	ticking    bool
 
 	routed  []work // a stack; see route.go
-	entries []*match.Entry[*attempt]
+	entries []*entry
 	hits    []hit
 	nodes   []int
 	offered []*streams

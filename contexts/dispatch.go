@@ -15,7 +15,7 @@ const phases = ast.Completed + 1
 // eventState is what a context keeps for one event type.
 type eventState struct {
 	typ       *types.Type
-	indexes   [phases]*match.Index[*attempt]
+	indexes   [phases]*match.Index[unowned]
 	completes bool // its events must be kept for the completed phase
 }
 
@@ -29,13 +29,13 @@ func (c *Context) eventState(t *types.Type) *eventState {
 }
 
 // index returns the index of a type's templates, or with a nil type that of any().
-func (c *Context) index(t *types.Type, phase ast.Phase) *match.Index[*attempt] {
+func (c *Context) index(t *types.Type, phase ast.Phase) *match.Index[unowned] {
 	place, of := &c.anyEvent[phase], types.Any
 	if t != nil {
 		place, of = &c.eventState(t).indexes[phase], t
 	}
 	if *place == nil {
-		*place = match.NewIndex[*attempt](of)
+		*place = match.NewIndex[unowned](of)
 	}
 	return *place
 }
@@ -82,10 +82,10 @@ func (c *Context) trigger(state *eventState, event *value.Record, phase ast.Phas
 		if cap(c.entries) == 0 {
 			c.entries = entries
 		}
-		if a := entries[0].Owner; isSource(entries[0]) {
+		if a := entryOwner(entries[0]); isSource(entries[0]) {
 			c.offer(a, event).activate()
 		} else {
-			c.advance(a, a.state.After(int(entries[0].Tag)), event)
+			c.advance(a, a.state.After(int(entries[0].Tag&nodeMask)), event)
 		}
 	default:
 		c.entries = entries
@@ -96,10 +96,11 @@ func (c *Context) trigger(state *eventState, event *value.Record, phase ast.Phas
 	return len(entries) > 0
 }
 
-func (c *Context) triggerInOrder(entries []*match.Entry[*attempt], event *value.Record) {
+func (c *Context) triggerInOrder(entries []*entry, event *value.Record) {
 	hits, sorted, sources := c.hits[:0], true, false
 	for i, e := range entries {
-		hits = append(hits, hit{e.Owner, e.Owner.listener, int(e.Tag)})
+		a := entryOwner(e)
+		hits = append(hits, hit{a, a.listener, int(e.Tag &^ outlying)})
 		sorted = sorted && (i == 0 || hits[i-1].listener < hits[i].listener)
 		sources = sources || isSource(e)
 	}
@@ -116,7 +117,7 @@ func (c *Context) triggerInOrder(entries []*match.Entry[*attempt], event *value.
 			n++
 		}
 		switch {
-		case h.node == sourceTag:
+		case h.node == ofStream:
 			offered[0].activate()
 			offered[0], offered = nil, offered[1:]
 		case !h.valid():

@@ -37,12 +37,13 @@ type (
 // leaf is what a statement keeps for one template or timer.
 type leaf struct {
 	*bytecode.Node
-	place int  // among the attempt's entries, or its timers
+	place int // among the attempt's entries, or its timers
+	tag   uint16
 	kept  int  // the place of its event among the attempt's values, or -1
 	late  bool // it has a late operand
 
-	group *match.Group[*attempt] // nil for any(...), whose group depends on its operands
-	lane  timer.Lane[*attempt]
+	group *match.Group[unowned] // nil for any(...), whose group depends on its operands
+	lane  timer.Lane[unowned]
 }
 
 func (c *Context) statement(l *bytecode.Listener) *statement {
@@ -74,10 +75,12 @@ func (c *Context) prepareLeaf(s *statement, n int) {
 	if l.Op != ir.Match {
 		l.place = s.timers
 		s.timers++
+		l.tag = tagFor(n, l.place)
 		return
 	}
 	l.place = s.entries
 	s.entries++
+	l.tag = tagFor(n, l.place)
 	if l.Target.Kind == bytecode.ToParameter && pattern.Outlasts(nodes, n) {
 		l.kept = s.values
 		s.values++

@@ -3,17 +3,11 @@ package contexts
 import (
 	"math"
 
-	"github.com/weir-epl/weir/contexts/match"
 	"github.com/weir-epl/weir/contexts/stream"
 	"github.com/weir-epl/weir/contexts/timer"
 	"github.com/weir-epl/weir/lang/types"
 	"github.com/weir-epl/weir/vm/bytecode"
 	"github.com/weir-epl/weir/vm/value"
-)
-
-const (
-	sourceTag  = -1      // the Tag of a source's template, in place of a node
-	streamsDue = 1 << 14 // the Tag of a network's timer
 )
 
 // streams ties an instance's stream network to the context. Each source is a listener whose matches go to the
@@ -22,14 +16,14 @@ type streams struct {
 	*stream.Network
 	context  *Context
 	instance *Instance
-	timer    timer.Timer[*attempt] // its attempt only leads to the instance
-	lane     timer.Lane[*attempt]
+	clock    attempt // it only holds the timer, and leads from that to the instance
+	lane     timer.Lane[unowned]
 }
 
 func (c *Context) streamsOf(in *Instance) *streams {
 	if in.streams == nil {
 		s := &streams{context: c, instance: in}
-		s.Network, s.timer.Owner, s.timer.Tag = stream.NewNetwork(s), &attempt{owner: in}, streamsDue
+		s.Network, s.clock.owner, s.clock.timer.Tag = stream.NewNetwork(s), in, ofStream
 		in.streams = s
 	}
 	return in.streams
@@ -43,7 +37,7 @@ func (in *Instance) idle() bool {
 // openSource turns a new listener into a source, and returns its stream.
 func (c *Context) openSource(a *attempt, handle value.Value) value.Value {
 	node := c.streamsOf(a.owner).NewSource(handle)
-	a.entry.Tag, a.needExtra().source = sourceTag, node
+	a.entry.Tag, a.needExtra().source = ofStream, node
 	return node.Handle()
 }
 
@@ -83,7 +77,7 @@ func (c *Context) offer(a *attempt, event *value.Record) *streams {
 func (c *Context) offerAll(hits []hit, event *value.Record) []*streams {
 	offered := c.offered[:0]
 	for _, h := range hits {
-		if h.node == sourceTag {
+		if h.node == ofStream {
 			offered = append(offered, c.offer(h.attempt, event))
 		}
 	}
@@ -91,11 +85,11 @@ func (c *Context) offerAll(hits []hit, event *value.Record) []*streams {
 	return offered
 }
 
-func isSource(e *match.Entry[*attempt]) bool { return e.Tag == sourceTag }
+func isSource(e *entry) bool { return e.Tag == ofStream }
 
 // wake runs the activation that a network's timer stands for.
 func (s *streams) wake() {
-	s.context.timers.Remove(&s.timer, &s.lane)
+	s.context.timers.Remove(&s.clock.timer, &s.lane)
 	s.Wake(s.context.now)
 	s.activate()
 }
@@ -117,14 +111,14 @@ func (s *streams) activate() {
 
 func (s *streams) setTimer() {
 	due, timers := s.Due(), &s.context.timers
-	if s.timer.Active() {
-		if s.timer.Time() == due {
+	if s.clock.timer.Active() {
+		if s.clock.timer.Time() == due {
 			return
 		}
-		timers.Remove(&s.timer, &s.lane)
+		timers.Remove(&s.clock.timer, &s.lane)
 	}
 	if due <= math.MaxFloat64 {
-		timers.Add(&s.timer, due, &s.lane)
+		timers.Add(&s.clock.timer, due, &s.lane)
 	}
 }
 

@@ -22,15 +22,15 @@ func (c *Context) startLeaf(a *attempt, n int, operands []value.Value) error {
 		}
 		a.setGroup(l, group)
 	}
-	entry := a.entryAt(l.place)
-	entry.Tag = int32(n)
+	entry := a.entryOf(l)
+	entry.Tag = int32(l.tag)
 	return group.Add(entry, operands)
 }
 
 func (c *Context) stopLeaf(a *attempt, l *leaf) {
 	if l.Op != ir.Match {
-		c.timers.Remove(a.timerAt(l.place), &l.lane)
-	} else if entry := a.entryAt(l.place); entry.Active() {
+		c.timers.Remove(a.timerOf(l), &l.lane)
+	} else if entry := a.entryOf(l); entry.Active() {
 		a.group(l).Remove(entry)
 	}
 }
@@ -39,35 +39,35 @@ func (c *Context) stopLeaf(a *attempt, l *leaf) {
 func (c *Context) copyLeaf(fork, original *attempt, n int) {
 	l := &fork.state.Owner.leaves[n]
 	if l.Op != ir.Match {
-		t, like := fork.timerAt(l.place), original.timerAt(l.place)
+		t, like := fork.timerOf(l), original.timerOf(l)
 		t.Tag = like.Tag
 		c.timers.Add(t, like.Time(), &l.lane)
 		return
 	}
-	group, entry := original.group(l), fork.entryAt(l.place)
+	group, entry := original.group(l), fork.entryOf(l)
 	if l.group == nil {
 		fork.setGroup(l, group)
 	}
-	entry.Tag = int32(n)
-	group.AddLike(entry, original.entryAt(l.place))
+	entry.Tag = int32(l.tag)
+	group.AddLike(entry, original.entryOf(l))
 }
 
-func (a *attempt) group(l *leaf) *match.Group[*attempt] {
+func (a *attempt) group(l *leaf) *match.Group[unowned] {
 	if l.group != nil {
 		return l.group
 	}
 	return a.extra.groups[l.place]
 }
 
-func (a *attempt) setGroup(l *leaf, g *match.Group[*attempt]) {
+func (a *attempt) setGroup(l *leaf, g *match.Group[unowned]) {
 	if a.extra.groups == nil {
-		a.extra.groups = make([]*match.Group[*attempt], a.state.Owner.entries)
+		a.extra.groups = make([]*match.Group[unowned], a.state.Owner.entries)
 	}
 	a.extra.groups[l.place] = g
 }
 
 // anyTemplate works out what any(typeName=..., values=...) tests.
-func (c *Context) anyTemplate(l *leaf, given []value.Value) (*match.Group[*attempt], []value.Value, error) {
+func (c *Context) anyTemplate(l *leaf, given []value.Value) (*match.Group[unowned], []value.Value, error) {
 	if len(given) == 0 {
 		return c.index(nil, l.Phase).Group(nil), nil, nil
 	}

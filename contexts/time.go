@@ -9,10 +9,6 @@ import (
 	"github.com/weir-epl/weir/vm/value"
 )
 
-// nextTick marks, in a timer's Tag, one of no duration that was started during a tick. It is queued just past
-// that tick, or it could fire for ever, and it does not move the clock.
-const nextTick = 1 << 15
-
 // NextTimer returns when the first timer is due, or infinity.
 func (c *Context) NextTimer() float64 {
 	if t := c.timers.First(); t != nil {
@@ -28,7 +24,7 @@ func (c *Context) Advance(to float64) {
 		if t.Tag&nextTick == 0 {
 			c.now = max(c.now, t.Time())
 		}
-		if a, n := t.Owner, int(t.Tag&^nextTick); n == streamsDue {
+		if a, n := timerOwner(t), int(t.Tag&nodeMask); t.Tag&ofStream != 0 {
 			a.owner.streams.wake()
 		} else {
 			c.timers.Remove(t, &a.state.Owner.leaves[n].lane)
@@ -48,8 +44,8 @@ func (c *Context) Jump(to float64) {
 
 func (c *Context) startTimer(a *attempt, n int, operands []value.Value) error {
 	l := &a.state.Owner.leaves[n]
-	t := a.timerAt(l.place)
-	t.Tag = uint16(n)
+	t := a.timerOf(l)
+	t.Tag = l.tag
 	if l.Op == ir.Calendar {
 		schedule, err := scheduleOf(l.Schedule, operands)
 		if err != nil {

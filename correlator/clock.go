@@ -72,26 +72,39 @@ func (c *Correlator) tick(to float64, jump bool) error {
 		if now := c.Now(); to < now {
 			return fmt.Errorf("time cannot go back from %s to %s", value.AppendFloat(nil, now), value.AppendFloat(nil, to))
 		}
-		due := k.due[:0]
-		for first := k.alarms.First(); first != nil && first.Time() <= to; first = k.alarms.First() {
-			k.alarms.Remove(first, &k.lane)
-			first.Owner.alarmTime.Store(math.Float64bits(math.Inf(1)))
-			due = append(due, first.Owner)
+		first := k.alarms.First()
+		wakes := jump || first != nil && first.Time() <= to
+		if c.journal.to != nil {
+			c.journal.tick(to, jump, wakes)
 		}
-		k.due = due
-		defer clear(k.due)
-		tick := entry{time: to}
-		if jump {
-			due, tick = c.livePlaces(), entry{control: func(p *place) { p.state.Jump(to) }}
-		}
-		c.journal.tick(to, jump, len(due) > 0)
-		slices.SortFunc(due, byID)
-		for _, p := range due {
-			c.scheduler.post(p, tick)
+		if wakes {
+			c.wake(to, jump)
 		}
 		k.set(math.Abs(to))
 		return nil
 	})
+}
+
+// wake posts a tick to the contexts whose alarms are due, or a jump to all.
+func (c *Correlator) wake(to float64, jump bool) {
+	k := &c.clock
+	due := k.due[:0]
+	for first := k.alarms.First(); first != nil && first.Time() <= to; first = k.alarms.First() {
+		k.alarms.Remove(first, &k.lane)
+		first.Owner.alarmTime.Store(math.Float64bits(math.Inf(1)))
+		due = append(due, first.Owner)
+	}
+	k.due = due
+	tick := entry{time: to}
+	if jump {
+		due, tick = c.livePlaces(), entry{control: func(p *place) { p.state.Jump(to) }}
+	} else if len(due) > 1 {
+		slices.SortFunc(due, byID)
+	}
+	for _, p := range due {
+		c.scheduler.post(p, tick)
+	}
+	clear(k.due)
 }
 
 // setAlarm makes sure that the context gets a tick when its first timer is due. An alarm that has become too

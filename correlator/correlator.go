@@ -73,7 +73,8 @@ type Correlator struct {
 	logLevel  atomic.Uint32
 	journal   journal
 	scheduler scheduler
-	serial    *serial // the scheduler again, if it is the deterministic one
+	serial    *serial   // the scheduler again, if it is the deterministic one
+	parallel  *parallel // or if it is the other
 	main      *place
 
 	catalog  catalog
@@ -123,7 +124,8 @@ func New(config Config) *Correlator {
 	c.journal.to = config.Journal
 	c.clock.set(config.StartTime)
 	if config.Parallel {
-		c.scheduler = newParallel(c)
+		c.parallel = newParallel(c)
+		c.scheduler = c.parallel
 	} else {
 		c.serial = newSerial()
 		c.scheduler = c.serial

@@ -11,13 +11,16 @@ import (
 )
 
 // input runs fn, which posts work from outside, unless the correlator is closed.
-func (c *Correlator) input(fn func() error) error {
-	return c.outcome(c.scheduler.input(func() error {
-		if err := c.errIfClosed(); err != nil {
-			return err
-		}
-		return fn()
-	}))
+func (c *Correlator) input(fn func() error) (err error) {
+	c.scheduler.beginInput()
+	defer func() {
+		c.scheduler.endInput()
+		err = c.outcome(err)
+	}()
+	if c.stopped.Load() {
+		return ErrClosed
+	}
+	return fn()
 }
 
 func (c *Correlator) outcome(err error) error {
@@ -204,7 +207,7 @@ func (c *Correlator) postRun(ctx context.Context, b *Batch, channel string, entr
 				own[j] = entry{time: now, event: Event{e.event}.Clone().record}
 			}
 		}
-		c.scheduler.post(to, own...)
+		c.parallel.postAll(to, own...)
 	}
 	return nil
 }

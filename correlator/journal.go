@@ -74,9 +74,6 @@ func (j *journal) record(in *Input) {
 }
 
 func (j *journal) tick(to float64, jump, wakes bool) {
-	if j.to == nil {
-		return
-	}
 	switch j.lateTick = nil; {
 	case jump:
 		j.record(&Input{Kind: InputSetTime, Time: to})

@@ -38,8 +38,9 @@ func newParallel(c *Correlator) *parallel {
 	return s
 }
 
-func (s *parallel) newRunner() *runner          { return newRunner() }
-func (s *parallel) input(fn func() error) error { return fn() }
+func (s *parallel) newRunner() *runner { return newRunner() }
+func (s *parallel) beginInput()        {}
+func (s *parallel) endInput()          {}
 
 func (s *parallel) settle() {
 	s.mu.Lock()
@@ -59,7 +60,9 @@ func (s *parallel) busyRunners() []*runner {
 	return runners
 }
 
-func (s *parallel) post(to *place, entries ...entry) {
+func (s *parallel) post(to *place, e entry) { s.postAll(to, e) }
+
+func (s *parallel) postAll(to *place, entries ...entry) {
 	if to.queue.push(entries...) {
 		s.mu.Lock()
 		s.busy[to]++

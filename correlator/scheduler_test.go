@@ -113,7 +113,9 @@ func TestCloseStopsAStuckProgram(t *testing.T) {
 		done := h.sendInBackground("Spin()")
 		h.awaitPrinted("spinning")
 		h.Close()
-		<-done
+		if err := <-done; err != nil {
+			assert.ErrorIs(t, err, correlator.ErrClosed)
+		}
 		assert.ErrorIs(t, h.SendText("", "Ping()"), correlator.ErrClosed)
 		assert.Equal(t, []string{"spinning"}, h.printed())
 	})

@@ -10,12 +10,13 @@ import (
 // scheduler decides when contexts run.
 type scheduler interface {
 	newRunner() *runner
-	// input calls fn, which posts work from outside.
-	input(fn func() error) error
+	// beginInput and endInput enclose the posting of work from outside.
+	beginInput()
+	endInput()
 	// admit makes a context wait until it may post to another.
 	admit(from, to *place) error
-	// post queues entries for a context, whether there is room or not.
-	post(to *place, entries ...entry)
+	// post queues an entry for a context, whether there is room or not.
+	post(to *place, e entry)
 	// await runs fn in each context, behind what is already in its queue. It is called from within input.
 	await(ctx context.Context, in []*place, fn func(*place)) error
 	// block makes a context, or with nil a sender from outside, wait for something outside.
@@ -57,13 +58,14 @@ func (s *serial) share(*place)           {}
 
 func (s *serial) block(_ *place, wait func()) { s.park(profiler.Blocked, wait) }
 
-func (s *serial) input(fn func() error) error {
+func (s *serial) beginInput() {
 	s.begin()
-	defer s.end()
 	s.effects = 0
-	err := fn()
+}
+
+func (s *serial) endInput() {
+	defer s.end()
 	s.drain()
-	return err
 }
 
 func (s *serial) settle() {
@@ -87,11 +89,9 @@ func (s *serial) await(_ context.Context, in []*place, fn func(*place)) error {
 	return nil
 }
 
-func (s *serial) post(to *place, entries ...entry) {
-	for _, e := range entries {
-		s.waiting = append(s.waiting, posted{to, e})
-	}
-	to.queue.size.Add(int64(len(entries)))
+func (s *serial) post(to *place, e entry) {
+	s.waiting = append(s.waiting, posted{to, e})
+	to.queue.size.Add(1)
 }
 
 // offer lends an event to each context in turn, and then handles all that follows from it.
