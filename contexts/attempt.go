@@ -29,10 +29,10 @@ type attempt struct {
 
 // extra is the part of an attempt that simple patterns do without.
 type extra struct {
-	entries []outlier[entry]        // after the first
-	timers  []outlier[alarm]        // after the first
-	groups  []*match.Group[unowned] // of any(...) templates, by place
-	source  *stream.Node            // the stream that takes the matches, if this is a source
+	entries []outlier[entry] // after the first
+	timers  []outlier[alarm] // after the first
+	groups  []*match.Group   // of any(...) templates, by place
+	source  *stream.Node     // the stream that takes the matches, if this is a source
 
 	first *attempt // of a fork
 	rank  uint64   // of a fork, among the listener's; in the first attempt, that of the latest fork

@@ -11,38 +11,38 @@ func copyOf(event *value.Record) value.Value { return value.Clone(event.Type(), 
 // bind fills in the parameters of a listener's body or late operand: the captured locals, overlaid with the
 // matches. event is the one in hand, or nil if the attempt already keeps every match. An event has the same
 // layout inside an any, so the variable's type does not matter.
-func (c *Context) bind(params []value.Value, a *attempt, matches []pattern.Match, event *value.Record) {
+func (c *Context) bind(params []value.Value, a *attempt, b *pattern.Binding, event *value.Record) {
 	s := a.state.Owner
-	captures := s.Listener.Captures
-	values := a.values.Slice(s.values)
-	for i := range params {
-		if i < captures {
-			params[i] = values[i]
+	for i := range s.Listener.Captures {
+		params[i] = *a.values.At(i)
+	}
+	for i := range b.Matches {
+		if m := &b.Matches[i]; m.New && m.Borrow && event != nil {
+			params[m.Index] = event.Value()
 		} else {
-			params[i] = value.Value{}
+			c.bindOther(params, a, m, event)
 		}
 	}
-	for _, m := range matches {
-		l, matched := &s.leaves[m.Node], event
-		if l.Target.Kind != bytecode.ToParameter {
-			if m.New && event != nil {
-				c.coassign(a, &l.Target, event)
-			}
-			continue
-		}
-		if !m.New || event == nil {
-			matched = values[l.kept].Record()
-		}
-		if l.Target.Borrow {
-			params[l.Target.Index] = matched.Value()
-		} else {
-			params[l.Target.Index] = copyOf(matched)
-		}
+	for _, i := range b.Unbound {
+		params[i] = value.Default(s.Listener.Body.Inputs[1+i], c.now)
 	}
-	for i := captures; i < len(params); i++ {
-		if params[i].Record() == nil { // declared by a template that has not matched
-			params[i] = value.Default(s.Listener.Body.Inputs[1+i], c.now)
+}
+
+func (c *Context) bindOther(params []value.Value, a *attempt, m *pattern.Match, event *value.Record) {
+	inHand := m.New && event != nil
+	if m.Kind != bytecode.ToParameter {
+		if inHand {
+			c.coassign(a, &m.Target, event)
 		}
+		return
+	}
+	if !inHand {
+		event = a.values.At(a.state.Owner.leaves[m.Node].kept).Record()
+	}
+	if m.Borrow {
+		params[m.Index] = event.Value()
+	} else {
+		params[m.Index] = copyOf(event)
 	}
 }
 
@@ -50,7 +50,7 @@ func (c *Context) bind(params []value.Value, a *attempt, matches []pattern.Match
 func (c *Context) coassign(a *attempt, to *bytecode.Target, event *value.Record) {
 	holder := a.owner.globals
 	if to.Kind == bytecode.ToField {
-		holder = a.values.Slice(a.state.Owner.values)[to.Self].Record()
+		holder = a.values.At(to.Self).Record()
 	}
 	*holder.Field(to.Index) = copyOf(event)
 }

@@ -73,8 +73,8 @@ type Context struct {
 	events     table[eventState]
 	statements table[statement]
 	sends      table[SendCount]
-	anyEvent   [phases]*match.Index[unowned] // the any() templates that name no type
-	injections uint64                        // when the eventStates last asked what completes
+	anyEvent   [phases]*match.Index // the any() templates that name no type
+	injections uint64               // when the eventStates last asked what completes
 
 	timers timer.Queue[unowned]
 	// tickTarget is the time that Advance is moving to; ticking is set meanwhile.
@@ -135,6 +135,12 @@ func (c *Context) Interrupted() error {
 
 // poll answers an interrupt between runs of the machine.
 func (c *Context) poll() {
+	if c.machine.InterruptRaised() {
+		c.attend()
+	}
+}
+
+func (c *Context) attend() {
 	if c.machine.TakeInterrupt() && c.Attend() != nil {
 		c.stopped = true
 	}

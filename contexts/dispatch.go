@@ -15,7 +15,7 @@ const phases = ast.Completed + 1
 // eventState is what a context keeps for one event type.
 type eventState struct {
 	typ       *types.Type
-	indexes   [phases]*match.Index[unowned]
+	indexes   [phases]*match.Index
 	completes bool // its events must be kept for the completed phase
 }
 
@@ -23,19 +23,23 @@ func (c *Context) eventState(t *types.Type) *eventState {
 	if e := c.events.get(t.Serial); e != nil {
 		return e
 	}
+	return c.newEventState(t)
+}
+
+func (c *Context) newEventState(t *types.Type) *eventState {
 	e := &eventState{typ: t, completes: c.Completes(t)}
 	c.events.add(t.Serial, e)
 	return e
 }
 
 // index returns the index of a type's templates, or with a nil type that of any().
-func (c *Context) index(t *types.Type, phase ast.Phase) *match.Index[unowned] {
+func (c *Context) index(t *types.Type, phase ast.Phase) *match.Index {
 	place, of := &c.anyEvent[phase], types.Any
 	if t != nil {
 		place, of = &c.eventState(t).indexes[phase], t
 	}
 	if *place == nil {
-		*place = match.NewIndex[unowned](of)
+		*place = match.NewIndex(of)
 	}
 	return *place
 }

@@ -64,40 +64,50 @@ func (s *statement) capture(values, args []value.Value, handle value.Value) {
 
 // advance takes an attempt through one step, caused by an event or, if that is nil, by time.
 func (c *Context) advance(a *attempt, step *step, event *value.Record) {
-	s, owner, turn := a.state.Owner, a.owner, hit{attempt: a, listener: a.listener}
 	if c.tracing {
 		c.traceStep(a, step, event)
 	}
-	if !step.Repeats && (step.Next != nil || step.Endless) {
-		err := errEndless
-		if !step.Endless {
-			err = c.change(a, step, event, s.savedOperands(a))
+	switch {
+	case step.Moves && !c.move(a, step, event):
+	case len(step.Fires) == 1:
+		c.fire(a, &step.Fires[0], event, step.Next == nil)
+	case len(step.Fires) > 1:
+		turn := hit{attempt: a, listener: a.listener}
+		for i := 0; i < len(step.Fires) && turn.valid(); i++ {
+			c.fire(a, &step.Fires[i], event, step.Next == nil && i == len(step.Fires)-1)
 		}
-		if err != nil {
-			c.fail(owner, &s.Listener.Site, err)
-			return
+	case step.Next == nil:
+		owner := a.owner
+		if c.finish(a); owner.attempts == nil {
+			c.conclude(owner, nil)
 		}
 	}
-	for i, matches := range step.Fires {
-		if !turn.valid() {
-			break
-		}
-		body := s.Listener.Body
-		c.bind(c.machine.Inputs(body)[1:], a, matches, event)
-		if step.Next == nil && i == len(step.Fires)-1 {
-			c.finish(a)
-		}
-		s.Fired++
-		if c.poll(); owner.phase != living || c.stopped {
-			return
-		}
-		c.run(owner, body)
+}
+
+// move applies a step's changes, and reports whether the attempt has survived them.
+func (c *Context) move(a *attempt, step *step, event *value.Record) bool {
+	s, owner, turn := a.state.Owner, a.owner, hit{attempt: a, listener: a.listener}
+	err := errEndless
+	if !step.Endless {
+		err = c.change(a, step, event, s.savedOperands(a))
 	}
-	if step.Next == nil && len(step.Fires) == 0 {
+	if err != nil || !turn.valid() {
+		c.fail(owner, &s.Listener.Site, err)
+		return false
+	}
+	return true
+}
+
+// fire runs a listener's body, after ending the attempt if this is its last.
+func (c *Context) fire(a *attempt, binding *pattern.Binding, event *value.Record, last bool) {
+	s, owner := a.state.Owner, a.owner
+	body := s.Listener.Body
+	c.bind(c.machine.Inputs(body)[1:], a, binding, event)
+	if s.Fired++; last {
 		c.finish(a)
 	}
-	if owner.attempts == nil {
-		c.conclude(owner, nil)
+	if c.poll(); owner.phase == living && !c.stopped {
+		c.run(owner, body)
 	}
 }
 
@@ -152,7 +162,7 @@ func (c *Context) enter(a *attempt, to *change, event *value.Record, operands []
 	s, turn := to.State.Owner, hit{attempt: a, listener: a.listener}
 	for _, m := range to.Matches {
 		if l := &s.leaves[m.Node]; m.New && l.kept >= 0 {
-			a.values.Slice(s.values)[l.kept] = copyOf(event)
+			*a.values.At(l.kept) = copyOf(event)
 		} else if m.New {
 			c.coassign(a, &l.Target, event)
 		}
@@ -161,7 +171,7 @@ func (c *Context) enter(a *attempt, to *change, event *value.Record, operands []
 		var own []value.Value
 		if l := &s.leaves[n]; l.late {
 			var err error
-			if own, err = c.lateOperands(a, l, to.Matches, operands); err != nil || !turn.valid() {
+			if own, err = c.lateOperands(a, l, &to.Binding, operands); err != nil || !turn.valid() {
 				return err
 			}
 		} else if len(l.Operands) > 0 {
@@ -177,7 +187,7 @@ func (c *Context) enter(a *attempt, to *change, event *value.Record, operands []
 	return nil
 }
 
-func (c *Context) lateOperands(a *attempt, l *leaf, matches []pattern.Match, early []value.Value) ([]value.Value, error) {
+func (c *Context) lateOperands(a *attempt, l *leaf, binding *pattern.Binding, early []value.Value) ([]value.Value, error) {
 	defer func(outer *Instance) { c.running = outer }(c.running)
 	c.running = a.owner
 	own, turn := make([]value.Value, len(l.Operands)), hit{attempt: a, listener: a.listener}
@@ -186,7 +196,7 @@ func (c *Context) lateOperands(a *attempt, l *leaf, matches []pattern.Match, ear
 			own[i] = early[o.Index]
 			continue
 		}
-		c.bind(c.machine.Inputs(o.Late)[1:], a, matches, nil)
+		c.bind(c.machine.Inputs(o.Late)[1:], a, binding, nil)
 		var err error
 		if own[i], err = c.machine.Run(o.Late, a.owner.globals, c.now); err != nil || !turn.valid() {
 			return nil, err

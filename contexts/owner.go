@@ -10,7 +10,7 @@ import (
 // beside a pointer to it; their Tag says which.
 type (
 	unowned = struct{}
-	entry   = match.Entry[unowned]
+	entry   = match.Entry
 	alarm   = timer.Timer[unowned]
 
 	outlier[T any] struct {

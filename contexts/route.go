@@ -72,10 +72,13 @@ func (c *Context) roomToRoute() error {
 }
 
 // Process handles an event from the input queue. It only borrows the event, but sets its time.
-func (c *Context) Process(event *value.Record) {
+func (c *Context) Process(event *value.Record, external bool) {
 	c.poll()
-	event.Stamp(c.now, event.External())
-	state := c.eventState(event.Type())
+	event.Stamp(c.now, external)
+	state := c.events.get(event.Type().Serial)
+	if state == nil {
+		state = c.newEventState(event.Type())
+	}
 	c.dispatch(state, event)
 	if len(c.routed) > 0 {
 		c.drain()

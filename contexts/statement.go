@@ -42,7 +42,7 @@ type leaf struct {
 	kept  int  // the place of its event among the attempt's values, or -1
 	late  bool // it has a late operand
 
-	group *match.Group[unowned] // nil for any(...), whose group depends on its operands
+	group *match.Group // nil for any(...), whose group depends on its operands
 	lane  timer.Lane[unowned]
 }
 
@@ -51,7 +51,7 @@ func (c *Context) statement(l *bytecode.Listener) *statement {
 		return s
 	}
 	s := &statement{ListenCount: ListenCount{Listener: l}, leaves: make([]leaf, len(l.Nodes)), values: l.Captures}
-	s.start = pattern.New(l.Nodes, s).Start
+	s.start = pattern.New(l, s).Start
 	for n := range l.Nodes {
 		s.savesOperands = s.savesOperands || pattern.IsLeaf(&l.Nodes[n]) && pattern.StartsLater(l.Nodes, n)
 	}

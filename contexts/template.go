@@ -52,22 +52,22 @@ func (c *Context) copyLeaf(fork, original *attempt, n int) {
 	group.AddLike(entry, original.entryOf(l))
 }
 
-func (a *attempt) group(l *leaf) *match.Group[unowned] {
+func (a *attempt) group(l *leaf) *match.Group {
 	if l.group != nil {
 		return l.group
 	}
 	return a.extra.groups[l.place]
 }
 
-func (a *attempt) setGroup(l *leaf, g *match.Group[unowned]) {
+func (a *attempt) setGroup(l *leaf, g *match.Group) {
 	if a.extra.groups == nil {
-		a.extra.groups = make([]*match.Group[unowned], a.state.Owner.entries)
+		a.extra.groups = make([]*match.Group, a.state.Owner.entries)
 	}
 	a.extra.groups[l.place] = g
 }
 
 // anyTemplate works out what any(typeName=..., values=...) tests.
-func (c *Context) anyTemplate(l *leaf, given []value.Value) (*match.Group[unowned], []value.Value, error) {
+func (c *Context) anyTemplate(l *leaf, given []value.Value) (*match.Group, []value.Value, error) {
 	if len(given) == 0 {
 		return c.index(nil, l.Phase).Group(nil), nil, nil
 	}

@@ -22,6 +22,8 @@ type channels struct {
 	contexts  map[string][]*place
 	joins     map[membership]int // a public context can also subscribe to the default channel
 	receivers []*Subscription
+	// checkInput is set once input is journalled or replayed, a type has been deleted, or the correlator has closed.
+	checkInput bool
 }
 
 type membership struct {
@@ -36,6 +38,7 @@ type audience struct {
 	contexts  []*place
 	receivers []*Subscription
 	watchers  []*Subscription // of input on the channel
+	unusual   bool            // input needs more than handing to the contexts
 }
 
 // find brings a sender's audience up to date for a channel. The main context joins a channel at the start, so
@@ -49,7 +52,7 @@ func (ch *channels) find(a *audience, channel string) {
 func (ch *channels) lookUp(a *audience, channel string) {
 	ch.mu.RLock()
 	defer ch.mu.RUnlock()
-	*a = audience{channel, ch.version.Load(), ch.contexts[channel], a.receivers[:0], a.watchers[:0]}
+	*a = audience{channel, ch.version.Load(), ch.contexts[channel], a.receivers[:0], a.watchers[:0], false}
 	for _, r := range ch.receivers {
 		if r.channels == nil || r.channels[channel] {
 			a.receivers = append(a.receivers, r)
@@ -58,7 +61,11 @@ func (ch *channels) lookUp(a *audience, channel string) {
 			a.watchers = append(a.watchers, r)
 		}
 	}
+	a.unusual = ch.checkInput || len(a.watchers) > 0 || len(a.contexts) == 0
 }
+
+// checkAllInput makes every audience unusual, from now on.
+func (ch *channels) checkAllInput() { ch.update(func() { ch.checkInput = true }) }
 
 func (ch *channels) update(change func()) {
 	ch.mu.Lock()

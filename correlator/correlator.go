@@ -121,7 +121,9 @@ func New(config Config) *Correlator {
 	}
 	c := &Correlator{config: config, started: time.Now(), closed: make(chan struct{})}
 	c.SetLogLevel(config.LogLevel)
-	c.journal.to = config.Journal
+	if c.journal.to = config.Journal; config.Journal != nil {
+		c.channels.checkAllInput()
+	}
 	c.clock.set(config.StartTime)
 	if config.Parallel {
 		c.parallel = newParallel(c)
@@ -190,6 +192,7 @@ func (c *Correlator) flushContexts(ctx context.Context) error {
 func (c *Correlator) Close() {
 	c.closing.Do(func() {
 		c.stopped.Store(true)
+		c.channels.checkAllInput()
 		close(c.closed)
 		for _, r := range c.scheduler.busyRunners() {
 			r.machine.Interrupt()

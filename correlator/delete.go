@@ -108,6 +108,7 @@ func (c *Correlator) endMonitors(in []*place, monitors []*contexts.Monitor) erro
 func (c *Correlator) removeTypes(list []*types.Type) {
 	for _, t := range list {
 		if t.Kind != types.KindMonitor && c.catalog.remove(t) {
+			c.channels.checkAllInput()
 			c.logf(Info, "Removed type %s", t.Name)
 		}
 	}

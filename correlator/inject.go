@@ -77,6 +77,9 @@ func (c *Correlator) Replace(sources ...Source) error {
 			return err
 		}
 		old := c.catalog.monitorsAmong(replaced)
+		if len(old) < len(replaced) {
+			c.channels.checkAllInput()
+		}
 		if err := c.endMonitors(without(c.livePlaces(), c.main), old); err != nil {
 			return err
 		}

@@ -44,35 +44,51 @@ func (c *Correlator) Send(channel string, event Event) error {
 	return c.offer(channel, event.record)
 }
 
-// offer handles one input event in a deterministic correlator.
+// offer lends an input event to each of its contexts in turn, and then handles all that follows from it.
 func (c *Correlator) offer(channel string, event *value.Record) error {
-	s, now := c.serial, c.Now()
-	if c.stopped.Load() {
-		return ErrClosed
-	}
-	if c.catalog.deletions.Load() > 0 {
+	s := c.serial
+	c.channels.find(&s.recent, channel)
+	if s.recent.unusual {
 		var err error
-		if event, err = s.types.current(c, event); err != nil {
+		if event, err = c.accept(channel, event); err != nil {
 			return err
 		}
+	}
+	s.received++
+	for _, p := range s.recent.contexts {
+		p.resume(c.Now())
+		s.effects++
+		p.state.Process(event, true)
+		p.setAlarm()
+	}
+	if len(s.waiting) > 0 {
+		s.drain()
+	}
+	return c.errIfClosed()
+}
+
+// accept is all that offer does only when its audience is unusual.
+func (c *Correlator) accept(channel string, event *value.Record) (*value.Record, error) {
+	s := c.serial
+	if c.stopped.Load() {
+		return nil, ErrClosed
+	}
+	event, err := s.types.current(c, event)
+	if err != nil {
+		return nil, err
 	}
 	if c.journal.to != nil {
 		c.journal.record(&Input{Kind: InputEvent, Channel: channel, Event: Event{event}})
 	}
-	s.received++
 	s.effects = 0
-	c.channels.find(&s.recent, channel)
-	event.Stamp(now, true)
 	if len(s.recent.contexts) == 0 {
 		c.totals.countUnheard(channel, 1)
 	}
-	if len(s.recent.watchers) > 0 {
-		if err := c.publish(nil, s.recent.watchers, Output{Channel: channel, Event: Event{event}}); err != nil {
-			return c.outcome(err)
-		}
+	event.Stamp(c.Now(), true)
+	if err := c.publish(nil, s.recent.watchers, Output{Channel: channel, Event: Event{event}}); err != nil {
+		return nil, c.outcome(err)
 	}
-	s.offer(s.recent.contexts, event, now)
-	return c.errIfClosed()
+	return event, nil
 }
 
 // typeCheck catches an event whose type was deleted or replaced after the event was made.
@@ -84,7 +100,7 @@ type typeCheck struct {
 // current returns the event, or its like in the type that now has its name.
 func (k *typeCheck) current(c *Correlator, event *value.Record) (*value.Record, error) {
 	t, deletions := event.Type(), c.catalog.deletions.Load()
-	if t == k.loaded && deletions == k.deletions {
+	if deletions == 0 || t == k.loaded && deletions == k.deletions {
 		return event, nil
 	}
 	if c.catalog.lookup(t.Name) == t {

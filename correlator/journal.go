@@ -132,6 +132,7 @@ func (c *Correlator) Replay(next func() (*Input, error)) error {
 	}
 	j, decoder := &c.journal, c.NewDecoder()
 	j.replaying.Store(true)
+	c.channels.checkAllInput()
 	defer j.replaying.Store(false)
 	in, readErr := next()
 	for readErr == nil {

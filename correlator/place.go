@@ -114,6 +114,12 @@ func byID(a, b *place) int { return cmp.Compare(a.ref.ID, b.ref.ID) }
 
 // resume readies the context for an input of the given time. The caller has begun p.runner.
 func (p *place) resume(time float64) {
+	if p.runner.current != p || time > p.state.Now() {
+		p.catchUp(time)
+	}
+}
+
+func (p *place) catchUp(time float64) {
 	if r := p.runner; r.current != p {
 		r.current = p
 		p.state.Resume()
@@ -130,7 +136,7 @@ func (p *place) handle(e *entry) {
 	case e.event != nil:
 		p.resume(e.time)
 		if p.tenants.Load() > 0 {
-			p.state.Process(e.event)
+			p.state.Process(e.event, e.event.External())
 		} else {
 			p.c.totals.dropped.Add(1)
 		}

@@ -94,19 +94,6 @@ func (s *serial) post(to *place, e entry) {
 	to.queue.size.Add(1)
 }
 
-// offer lends an event to each context in turn, and then handles all that follows from it.
-func (s *serial) offer(to []*place, event *value.Record, now float64) {
-	for _, p := range to {
-		p.resume(now)
-		s.effects++
-		p.state.Process(event)
-		p.setAlarm()
-	}
-	if len(s.waiting) > 0 {
-		s.drain()
-	}
-}
-
 func (s *serial) drain() {
 	for len(s.waiting) > 0 {
 		batch := s.waiting

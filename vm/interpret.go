@@ -16,15 +16,16 @@ const (
 // wide is Instr.Wide, small enough to be inlined here.
 func wide(pc *bytecode.Instr) int32 { return int32(pc.B) | int32(pc.C)<<16 }
 
-// interpret runs until Halt. It makes no call but those at its end, which return pc and fp, so the two stay in
+// interpret runs until Halt, and returns the frame that it is then in.
+// It makes no call but those at its end, which return pc and fp, so the two stay in
 // registers. A case that does not jump has met something rare, such as a bad index or an interrupt, and leaves
 // its instruction to slowOps.
-func (m *Machine) interpret(pc *bytecode.Instr, fp unsafe.Pointer) {
+func (m *Machine) interpret(pc *bytecode.Instr, fp unsafe.Pointer) unsafe.Pointer {
 	var header instr // of the function to call
 top:
 	switch pc.Op {
 	case bytecode.Halt:
-		return
+		return fp
 	case bytecode.MoveWord:
 		*integer(fp, pc.A) = *integer(fp, pc.B)
 		pc = next(pc)

@@ -39,7 +39,9 @@ type Host interface {
 // Machine runs one function at a time, on one goroutine at a time. Only Interrupt is for other goroutines.
 type Machine struct {
 	interrupt atomic.Bool
-	limit     uintptr // the address where the stack ends
+	limit     uintptr       // the address where the stack ends
+	room      uintptr       // the largest frame that an outermost run has space for
+	inputs    []value.Value // of an outermost run
 	globals   unsafe.Pointer
 	now       float64
 	stack     []value.Value
@@ -63,6 +65,9 @@ type Machine struct {
 // Interrupt makes the machine call Host.Interrupted at its next jump, call or return.
 func (m *Machine) Interrupt() { m.interrupt.Store(true) }
 
+// InterruptRaised reports whether the flag is up.
+func (m *Machine) InterruptRaised() bool { return m.interrupt.Load() }
+
 // TakeInterrupt lowers the interrupt flag and reports whether it was raised. A host polls it between runs.
 func (m *Machine) TakeInterrupt() bool { return m.interrupt.Load() && m.interrupt.Swap(false) }
 
@@ -75,6 +80,14 @@ var entryCode = [2]bytecode.Instr{{Op: bytecode.Call}, {Op: bytecode.Halt}}
 // Each run starts with an entry frame: a header with no function, whose link leads to the parked run if any.
 const headerSlots = bytecode.ReceiverSlot
 
+// Inputs returns the registers for fn's receiver and parameters. Fill them in, then call Run.
+func (m *Machine) Inputs(fn *bytecode.Func) []value.Value {
+	if m.pc != nil || fn.FrameSize >= m.room {
+		return m.prepare(fn)
+	}
+	return m.inputs[:len(fn.Inputs)]
+}
+
 // free returns the first slot that no parked run uses.
 func (m *Machine) free() int {
 	if m.pc == nil {
@@ -83,8 +96,7 @@ func (m *Machine) free() int {
 	return m.fp + int(function(m.frameAt(m.fp)).FrameSize/bytecode.SlotSize)
 }
 
-// Inputs returns the registers for fn's receiver and parameters. Fill them in, then call Run.
-func (m *Machine) Inputs(fn *bytecode.Func) []value.Value {
+func (m *Machine) prepare(fn *bytecode.Func) []value.Value {
 	first := m.free() + headerSlots
 	if end := first + int(fn.FrameSize/bytecode.SlotSize); end >= len(m.stack) {
 		m.grow(end)
@@ -93,28 +105,47 @@ func (m *Machine) Inputs(fn *bytecode.Func) []value.Value {
 }
 
 // Run runs fn on the Inputs that were just filled in. It may be called from inside another run, by way of
-// Host.Listen, Host.Consume or a method, for the same instance. The error is an *Exception, ErrDie, or one from the host.
+// Host.Listen, Host.Consume or a method, for the same instance. The error is an *Exception, ErrDie, or one from
+// the host.
 func (m *Machine) Run(fn *bytecode.Func, globals *value.Record, now float64) (value.Value, error) {
-	outerPC, outerFP, base := m.pc, m.fp, m.free()
-	header := (*[2 * headerSlots]value.Value)(m.stack[base:])
-	var depth uint64
-	if outerPC != nil {
-		if depth = m.stack[outerFP+1].N; depth >= MaxDepth {
-			return value.Value{}, errStackOverflow
-		}
+	if m.pc != nil {
+		return m.runNested(fn, globals, now)
 	}
-	header[0] = value.Value{P: unsafe.Pointer(outerPC), N: uint64(base-outerFP) * bytecode.SlotSize}
-	header[1] = value.Value{}
-	header[2] = value.Value{P: unsafe.Pointer(&entryCode[0]), N: headerSlots * bytecode.SlotSize}
-	header[3] = value.Value{P: unsafe.Pointer(fn), N: depth + 1}
+	// The entry frame of an outermost run is the two zero slots at the bottom of the stack.
+	fp := unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.stack)), headerSlots*bytecode.SlotSize)
 	m.globals, m.now = unsafe.Pointer(globals), now
+	fp = m.interpret(enter(fp, fn, 1), fp)
+	if m.pc = nil; m.err != nil {
+		return m.failure()
+	}
+	return *slot(fp, headerSlots*bytecode.SlotSize), nil
+}
 
-	m.interpret(unsafe.SliceData(fn.Code), unsafe.Pointer(&header[headerSlots]))
+// enter sets up the first frame of a run, and returns its first instruction.
+func enter(fp unsafe.Pointer, fn *bytecode.Func, depth uint64) *bytecode.Instr {
+	*slot(fp, 0) = value.Value{P: unsafe.Pointer(&entryCode[0]), N: headerSlots * bytecode.SlotSize}
+	*slot(fp, bytecode.SlotSize) = value.Value{P: unsafe.Pointer(fn), N: depth}
+	return unsafe.SliceData(fn.Code)
+}
 
-	m.pc, m.fp = outerPC, outerFP
-	if err := m.err; err != nil {
-		m.err = nil
-		return value.Value{}, err
+func (m *Machine) failure() (_ value.Value, err error) {
+	err, m.err = m.err, nil
+	return value.Value{}, err
+}
+
+func (m *Machine) runNested(fn *bytecode.Func, globals *value.Record, now float64) (value.Value, error) {
+	outerPC, outerFP, base := m.pc, m.fp, m.free()
+	depth := m.stack[outerFP+1].N
+	if depth >= MaxDepth {
+		return value.Value{}, errStackOverflow
+	}
+	m.stack[base] = value.Value{P: unsafe.Pointer(outerPC), N: uint64(base-outerFP) * bytecode.SlotSize}
+	m.stack[base+1] = value.Value{}
+	m.globals, m.now = unsafe.Pointer(globals), now
+	fp := m.frameAt(base + headerSlots)
+	m.interpret(enter(fp, fn, depth+1), fp)
+	if m.pc, m.fp = outerPC, outerFP; m.err != nil {
+		return m.failure()
 	}
 	return m.stack[base+headerSlots], nil
 }

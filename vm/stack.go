@@ -16,14 +16,15 @@ const minStack = 128
 func (m *Machine) grow(n int) {
 	stack := make([]value.Value, max(2*n, minStack))
 	copy(stack, m.stack)
-	m.stack = stack
+	m.stack, m.room = stack, uintptr(len(stack)-headerSlots)*bytecode.SlotSize
+	m.inputs = stack[headerSlots+bytecode.ReceiverSlot:]
 	m.limit = uintptr(unsafe.Pointer(&stack[len(stack)-1]))
 }
 
 // Rest drops what finished runs left behind, so that an idle machine keeps no garbage alive.
 func (m *Machine) Rest() {
 	if len(m.stack) > 8*minStack {
-		m.stack = nil
+		m.stack, m.inputs, m.room = nil, nil, 0
 	}
 	clear(m.stack)
 	m.scratch.Release()

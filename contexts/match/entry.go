@@ -4,28 +4,27 @@ import "github.com/weir-epl/weir/vm/value"
 
 // Entry is one template's place in an Index. The caller allocates it and may reuse it once removed. It
 // must not be moved or copied while active.
-type Entry[T any] struct {
-	Owner T
-	Tag   int32 // the caller's
+type Entry struct {
+	Tag int32 // the caller's
 
 	hash uint32
 	key  value.Value // the operand of a lone equality, or else a handle to the entry's node
-	next *Entry[T]   // nil in the last of a list
-	prev *Entry[T]   // the last, in the first of a list; nil when inactive
+	next *Entry      // nil in the last of a list
+	prev *Entry      // the last, in the first of a list; nil when inactive
 }
 
 // Active reports whether the entry is in an index.
-func (e *Entry[T]) Active() bool { return e.prev != nil }
+func (e *Entry) Active() bool { return e.prev != nil }
 
-func (e *Entry[T]) storedHash() uint32 { return e.hash }
+func (e *Entry) storedHash() uint32 { return e.hash }
 
-func (e *Entry[T]) node() *node[T] {
-	n, _ := value.HandleParts[node[T]](e.key)
+func (e *Entry) node() *node {
+	n, _ := value.HandleParts[node](e.key)
 	return n
 }
 
 // appendTo appends the list that starts at e.
-func (e *Entry[T]) appendTo(hits []*Entry[T]) []*Entry[T] {
+func (e *Entry) appendTo(hits []*Entry) []*Entry {
 	for ; e != nil; e = e.next {
 		hits = append(hits, e)
 	}
@@ -33,7 +32,7 @@ func (e *Entry[T]) appendTo(hits []*Entry[T]) []*Entry[T] {
 }
 
 // link puts e at the end of a list.
-func (e *Entry[T]) link(list **Entry[T]) {
+func (e *Entry) link(list **Entry) {
 	first := *list
 	if first == nil {
 		*list, e.prev = e, e
@@ -44,7 +43,7 @@ func (e *Entry[T]) link(list **Entry[T]) {
 }
 
 // unlink takes e out of its list and makes it inactive.
-func (e *Entry[T]) unlink(list **Entry[T]) {
+func (e *Entry) unlink(list **Entry) {
 	first, prev, next := *list, e.prev, e.next
 	if e == first {
 		*list = next

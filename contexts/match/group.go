@@ -18,8 +18,8 @@ type Test struct {
 }
 
 // Group adds and removes the templates that have one list of tests.
-type Group[T any] struct {
-	shape  *shape[T]
+type Group struct {
+	shape  *shape
 	keysAt []int    // the position of the operand for each of the shape's keys
 	bounds []bounds // for each of its axes
 }
@@ -44,9 +44,9 @@ func (a axisTest) rank() int {
 
 // Group returns the group for a list of tests. It is slow, and meant to be called once for a statement.
 // Lists that differ only in order or in which ends are open share their structures.
-func (x *Index[T]) Group(tests []Test) *Group[T] {
+func (x *Index) Group(tests []Test) *Group {
 	keyTests, axisTests := x.classify(tests)
-	g := &Group[T]{}
+	g := &Group{}
 	var keys []column
 	var axes []axis
 	for _, t := range keyTests {
@@ -64,7 +64,7 @@ func (x *Index[T]) Group(tests []Test) *Group[T] {
 }
 
 // classify numbers the operands, and returns what is hashed and what is ordered, each in a standard order.
-func (x *Index[T]) classify(tests []Test) (keys []keyTest, axes []axisTest) {
+func (x *Index) classify(tests []Test) (keys []keyTest, axes []axisTest) {
 	at := 0
 	for _, t := range tests {
 		c := column{t.Field, x.event.Fields[t.Field].Type.Kind}
@@ -94,7 +94,7 @@ func (x *Index[T]) classify(tests []Test) (keys []keyTest, axes []axisTest) {
 // Add activates an inactive entry, with operands in the order of the group's tests. It does not keep the
 // slice or any location in it. The ends of a reversed range are swapped, and its brackets stay in place.
 // A NaN operand is an error, and leaves the entry inactive.
-func (g *Group[T]) Add(e *Entry[T], operands []value.Value) error {
+func (g *Group) Add(e *Entry, operands []value.Value) error {
 	s := g.shape
 	switch s.layout {
 	case oneList:
@@ -106,7 +106,7 @@ func (g *Group[T]) Add(e *Entry[T], operands []value.Value) error {
 		}
 		key, hash := s.index.hasher.digest(operand, s.key.kind)
 		e.key, e.hash = key, hash
-		var list **Entry[T]
+		var list **Entry
 		if !s.lists.lacks(hash) {
 			list = s.findList(hash, key)
 		}
@@ -131,7 +131,7 @@ func (g *Group[T]) Add(e *Entry[T], operands []value.Value) error {
 }
 
 // fill gives a new node a template's operands.
-func (g *Group[T]) fill(n *node[T], operands []value.Value) error {
+func (g *Group) fill(n *node, operands []value.Value) error {
 	s := g.shape
 	for i, c := range s.keys {
 		operand := operands[g.keysAt[i]]
@@ -151,7 +151,7 @@ func (g *Group[T]) fill(n *node[T], operands []value.Value) error {
 }
 
 // AddLike activates an inactive entry with the operands of an active entry of this group.
-func (g *Group[T]) AddLike(e, original *Entry[T]) {
+func (g *Group) AddLike(e, original *Entry) {
 	s := g.shape
 	e.key, e.hash = original.key, original.hash
 	switch s.layout {
@@ -165,8 +165,8 @@ func (g *Group[T]) AddLike(e, original *Entry[T]) {
 	s.index.entered(s)
 }
 
-// Remove deactivates an entry of this group, leaving its Owner and Tag. It ignores an inactive one.
-func (g *Group[T]) Remove(e *Entry[T]) {
+// Remove deactivates an entry of this group, leaving its Tag. It ignores an inactive one.
+func (g *Group) Remove(e *Entry) {
 	if !e.Active() {
 		return
 	}

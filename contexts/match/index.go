@@ -20,26 +20,26 @@ import (
 	"github.com/weir-epl/weir/vm/value"
 )
 
-// Index holds the templates of one event type. T is the type of the entries' owners.
-type Index[T any] struct {
-	occupied []*shape[T] // the shapes that have entries
+// Index holds the templates of one event type.
+type Index struct {
+	occupied []*shape // the shapes that have entries
 	count    int
 	hasher   hasher
 	event    *types.Type
-	shapes   map[string]*shape[T] // by signature
+	shapes   map[string]*shape // by signature
 }
 
 // NewIndex returns an empty index for events of a type.
-func NewIndex[T any](event *types.Type) *Index[T] {
-	return &Index[T]{event: event, hasher: newHasher(), shapes: map[string]*shape[T]{}}
+func NewIndex(event *types.Type) *Index {
+	return &Index{event: event, hasher: newHasher(), shapes: map[string]*shape{}}
 }
 
 // Len returns the number of active entries.
-func (x *Index[T]) Len() int { return x.count }
+func (x *Index) Len() int { return x.count }
 
 // Match appends to hits the entries whose tests the event passes. Entries with the same tests and operands
 // come oldest first. The order is otherwise arbitrary, but the same in every run.
-func (x *Index[T]) Match(event *value.Record, hits []*Entry[T]) []*Entry[T] {
+func (x *Index) Match(event *value.Record, hits []*Entry) []*Entry {
 	for _, s := range x.occupied {
 		switch s.layout {
 		case oneList:
@@ -61,7 +61,7 @@ func (x *Index[T]) Match(event *value.Record, hits []*Entry[T]) []*Entry[T] {
 }
 
 // entered counts a new entry of a shape.
-func (x *Index[T]) entered(s *shape[T]) {
+func (x *Index) entered(s *shape) {
 	x.count++
 	if s.count++; s.count == 1 {
 		s.position = len(x.occupied)
@@ -70,7 +70,7 @@ func (x *Index[T]) entered(s *shape[T]) {
 }
 
 // left undoes entered.
-func (x *Index[T]) left(s *shape[T]) {
+func (x *Index) left(s *shape) {
 	x.count--
 	if s.count--; s.count == 0 {
 		n := len(x.occupied) - 1

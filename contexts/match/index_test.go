@@ -14,7 +14,7 @@ import (
 	"github.com/weir-epl/weir/vm/value"
 )
 
-type testEntry = Entry[*template]
+type testEntry = Entry
 
 func equal(field int) Test { return Test{Field: field, Equal: true} }
 
@@ -31,14 +31,14 @@ func integers(numbers ...int) (values []value.Value) {
 
 // fixture is an index with one group.
 type fixture struct {
-	*Index[*template]
-	group   *Group[*template]
+	*Index
+	group   *Group
 	entries []testEntry
 	event   *value.Record
 }
 
 func populate(t testing.TB, count int, tests []Test, operands func(i int) []value.Value) fixture {
-	x := NewIndex[*template](eventType())
+	x := NewIndex(eventType())
 	f := fixture{x, x.Group(tests), make([]testEntry, count), value.NewRecord(x.event)}
 	for i := range f.entries {
 		if err := f.group.Add(&f.entries[i], operands(i)); err != nil {
@@ -54,7 +54,7 @@ func byVolume(t testing.TB, count int) fixture {
 
 func TestSizes(t *testing.T) {
 	assert.LessOrEqual(t, reflect.TypeFor[testEntry]().Size(), uintptr(48))
-	assert.LessOrEqual(t, reflect.TypeFor[node[*template]]().Size(), uintptr(80))
+	assert.LessOrEqual(t, reflect.TypeFor[node]().Size(), uintptr(80))
 	assert.LessOrEqual(t, reflect.TypeFor[bucket[testEntry]]().Size(), uintptr(64))
 }
 
@@ -118,7 +118,7 @@ func TestStringsOneByteApartHaveDifferentKeys(t *testing.T) {
 }
 
 func TestGroupsShareWhateverTheirOrder(t *testing.T) {
-	x := NewIndex[*template](eventType())
+	x := NewIndex(eventType())
 	closed := Test{Field: price, Low: true, High: true}
 	first := x.Group([]Test{equal(symbol), band(price), equal(volume)})
 	assert.Same(t, first.shape, x.Group([]Test{equal(volume), equal(symbol), closed}).shape)
@@ -126,12 +126,12 @@ func TestGroupsShareWhateverTheirOrder(t *testing.T) {
 }
 
 func TestTwoSidedRangeLeads(t *testing.T) {
-	g := NewIndex[*template](eventType()).Group([]Test{{Field: price, Low: true}, band(volume)})
+	g := NewIndex(eventType()).Group([]Test{{Field: price, Low: true}, band(volume)})
 	assert.Equal(t, volume, g.shape.axes[0].field)
 }
 
 func TestNaNOperand(t *testing.T) {
-	g := NewIndex[*template](eventType()).Group([]Test{band(price)})
+	g := NewIndex(eventType()).Group([]Test{band(price)})
 	assert.Equal(t,
 		value.Throw(value.ArithmeticException, "cannot match field price of Tick against NaN; use * to accept any value"),
 		g.Add(&testEntry{}, []value.Value{value.Float(1), value.Float(math.NaN())}))
@@ -153,7 +153,7 @@ func TestRemovingTwiceIsHarmless(t *testing.T) {
 }
 
 // checkTree returns a tree's height and reach, having compared them with what each node records.
-func checkTree(t *testing.T, n *node[*template]) (height int16, reach uint64) {
+func checkTree(t *testing.T, n *node) (height int16, reach uint64) {
 	if n == nil {
 		return 0, 0
 	}

@@ -47,8 +47,8 @@ func location(corners ...float64) value.Value {
 
 // template is the model of an entry.
 type template struct {
-	entry    Entry[*template]
-	group    *Group[*template]
+	entry    Entry
+	group    *Group
 	tests    []Test
 	operands []value.Value
 }
@@ -176,15 +176,15 @@ func (m *template) matches(event *value.Record) bool {
 }
 
 // checkMatch compares the index with testing each of the templates, which are oldest first.
-func checkMatch(t *testing.T, x *Index[*template], live []*template, event *value.Record) {
+func checkMatch(t *testing.T, x *Index, live []*template, event *value.Record) {
 	hits := x.Match(event, nil)
-	positions := map[*template]int{}
+	positions := map[*Entry]int{}
 	for i, e := range hits {
-		positions[e.Owner] = i
+		positions[e] = i
 	}
 	count, latestTwin := 0, map[*value.Value]int{}
 	for _, m := range live {
-		position, hit := positions[m]
+		position, hit := positions[&m.entry]
 		if hit != m.matches(event) {
 			require.Failf(t, "wrong match", "hit is %v for %+v with %v on %v", hit, m.tests, m.operands, event.Fields())
 		}
@@ -204,7 +204,7 @@ func TestIndexAgreesWithTestingEveryTemplate(t *testing.T) {
 	typ := eventType()
 	for seed := range uint64(150) {
 		g := generator{rand.New(rand.NewPCG(seed, 0)), []int{4, 12, 300}[seed%3]}
-		x := NewIndex[*template](typ)
+		x := NewIndex(typ)
 		statements := make([]template, 1+seed%5)
 		for i := range statements {
 			statements[i].tests = g.tests()
@@ -223,12 +223,12 @@ func TestIndexAgreesWithTestingEveryTemplate(t *testing.T) {
 				live = slices.Delete(live, i, i+1)
 			case len(live) > 0 && choice == 9:
 				original := pick(g, live...)
-				m.entry.Owner, m.group, m.tests, m.operands = m, original.group, original.tests, original.operands
+				m.group, m.tests, m.operands = original.group, original.tests, original.operands
 				m.group.AddLike(&m.entry, &original.entry)
 			default:
 				statement := pick(g, statements...)
 				operands, nan := g.operands(statement.tests)
-				m.entry.Owner, m.group, m.tests, m.operands = m, statement.group, statement.tests, slices.Grow(operands, 1)
+				m.group, m.tests, m.operands = statement.group, statement.tests, slices.Grow(operands, 1)
 				require.Equal(t, nan, m.group.Add(&m.entry, operands) != nil)
 				require.Equal(t, !nan, m.entry.Active())
 			}

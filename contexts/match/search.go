@@ -2,7 +2,7 @@ package match
 
 // stab appends the entries of the nodes under n whose inline interval holds a word. A descent
 // without branches, for disjoint intervals, was no quicker: 52 ns against 49 among ten bands.
-func (n *node[T]) stab(word uint64, hits []*Entry[T]) []*Entry[T] {
+func (n *node) stab(word uint64, hits []*Entry) []*Entry {
 	for n != nil && n.reach >= word {
 		if n.low > word {
 			n = n.child[left]
@@ -20,7 +20,7 @@ func (n *node[T]) stab(word uint64, hits []*Entry[T]) []*Entry[T] {
 }
 
 // collect is stab for nodes with overflow: it appends the entries of those that meet s.wanted.
-func (s *shape[T]) collect(n *node[T], hits []*Entry[T]) []*Entry[T] {
+func (s *shape) collect(n *node, hits []*Entry) []*Entry {
 	low, high := s.wanted.low, s.wanted.high
 	for n != nil && n.reach >= low {
 		if n.low > high {
@@ -43,7 +43,7 @@ func (s *shape[T]) collect(n *node[T], hits []*Entry[T]) []*Entry[T] {
 }
 
 // meets reports whether s.wanted meets a node's spans, and whether it may meet any in the node's subtree.
-func (s *shape[T]) meets(spans []span) (own, subtree bool) {
+func (s *shape) meets(spans []span) (own, subtree bool) {
 	own = true
 	for i := range spans {
 		a, wanted := &s.axes[s.inline+i], &s.wanted.more.spans[i].own

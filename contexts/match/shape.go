@@ -19,27 +19,27 @@ const (
 const keptNodes = 32
 
 // shape holds the entries whose templates test the same fields in the same ways.
-type shape[T any] struct {
+type shape struct {
 	layout   layout
-	key      column          // the first of keys
-	all      *Entry[T]       // for oneList
-	lists    table[Entry[T]] // for listPerKey
-	index    *Index[T]
+	key      column       // the first of keys
+	all      *Entry       // for oneList
+	lists    table[Entry] // for listPerKey
+	index    *Index
 	count    int
 	position int // in index.occupied
 
 	// The rest is for trees.
-	trees  table[node[T]]
+	trees  table[node]
 	keys   []column
 	axes   []axis
-	inline int      // 1 if nodes hold the first axis in their own words, which a string does not fit
-	wanted *node[T] // scratch: the fields of the event being matched
-	spare  *node[T] // linked through the left child
+	inline int   // 1 if nodes hold the first axis in their own words, which a string does not fit
+	wanted *node // scratch: the fields of the event being matched
+	spare  *node // linked through the left child
 	spares int
 }
 
-func newShape[T any](x *Index[T], keys []column, axes []axis) *shape[T] {
-	s := &shape[T]{index: x, keys: keys, axes: axes}
+func newShape(x *Index, keys []column, axes []axis) *shape {
+	s := &shape{index: x, keys: keys, axes: axes}
 	if len(keys) > 0 {
 		s.key = keys[0]
 	}
@@ -48,24 +48,24 @@ func newShape[T any](x *Index[T], keys []column, axes []axis) *shape[T] {
 	}
 	switch {
 	case len(axes) == 1 && s.inline == 1 && len(keys) <= 1:
-		s.layout, s.trees = bandsPerKey, newTable((*node[T]).storedHash)
+		s.layout, s.trees = bandsPerKey, newTable((*node).storedHash)
 	case len(axes) > 0 || len(keys) > 1:
-		s.layout, s.trees = treePerKey, newTable((*node[T]).storedHash)
+		s.layout, s.trees = treePerKey, newTable((*node).storedHash)
 		s.wanted = s.newNode()
 	case len(keys) == 1:
-		s.layout, s.lists = listPerKey, newTable((*Entry[T]).storedHash)
+		s.layout, s.lists = listPerKey, newTable((*Entry).storedHash)
 	}
 	return s
 }
 
-func (s *shape[T]) refuseNaN(c column) error {
+func (s *shape) refuseNaN(c column) error {
 	event := s.index.event
 	return value.Throw(value.ArithmeticException, "cannot match field %s of %s against NaN; use * to accept any value",
 		event.Fields[c.field].Name, event.Name)
 }
 
 // findList returns the slot of the list of entries that have a key, or nil.
-func (s *shape[T]) findList(hash uint32, key value.Value) **Entry[T] {
+func (s *shape) findList(hash uint32, key value.Value) **Entry {
 	for step := 0; ; step++ {
 		b := s.lists.bucketAt(hash, step)
 		for set := b.candidates(hash); set != 0; set = set.rest() {
@@ -80,7 +80,7 @@ func (s *shape[T]) findList(hash uint32, key value.Value) **Entry[T] {
 }
 
 // findTree returns the slot of the tree whose nodes have the same keys as n, or nil.
-func (s *shape[T]) findTree(n *node[T]) **node[T] {
+func (s *shape) findTree(n *node) **node {
 	for step := 0; ; step++ {
 		b := s.trees.bucketAt(n.hash, step)
 		for set := b.candidates(n.hash); set != 0; set = set.rest() {
@@ -95,7 +95,7 @@ func (s *shape[T]) findTree(n *node[T]) **node[T] {
 	}
 }
 
-func (s *shape[T]) sameOtherKeys(a, b *node[T]) bool {
+func (s *shape) sameOtherKeys(a, b *node) bool {
 	for i, key := range a.more.keys {
 		if !sameKey(key, b.more.keys[i], s.keys[i+1].kind) {
 			return false
@@ -105,7 +105,7 @@ func (s *shape[T]) sameOtherKeys(a, b *node[T]) bool {
 }
 
 // setKey gives a node its keys, one at a time and in order, starting from a zero hash.
-func (s *shape[T]) setKey(n *node[T], i int, v value.Value) {
+func (s *shape) setKey(n *node, i int, v value.Value) {
 	key, hash := s.index.hasher.digest(v, s.keys[i].kind)
 	n.hash = chain(n.hash, hash)
 	if i == 0 {
@@ -115,7 +115,7 @@ func (s *shape[T]) setKey(n *node[T], i int, v value.Value) {
 	}
 }
 
-func (s *shape[T]) setInterval(n *node[T], i int, in interval) {
+func (s *shape) setInterval(n *node, i int, in interval) {
 	if i < s.inline {
 		n.low, n.high = in.low.word, in.high.word
 	} else {
@@ -124,7 +124,7 @@ func (s *shape[T]) setInterval(n *node[T], i int, in interval) {
 }
 
 // matchBands is the short way for a shape with one numeric range and at most one key.
-func (s *shape[T]) matchBands(event *value.Record, hits []*Entry[T]) []*Entry[T] {
+func (s *shape) matchBands(event *value.Record, hits []*Entry) []*Entry {
 	var key value.Value
 	var hash uint32
 	if len(s.keys) > 0 {
@@ -132,7 +132,7 @@ func (s *shape[T]) matchBands(event *value.Record, hits []*Entry[T]) []*Entry[T]
 	}
 	root := s.trees.likely(hash)
 	if root == nil || root.key != key {
-		tree := s.findTree(&node[T]{key: key, hash: hash})
+		tree := s.findTree(&node{key: key, hash: hash})
 		if tree == nil {
 			return hits
 		}
@@ -144,7 +144,7 @@ func (s *shape[T]) matchBands(event *value.Record, hits []*Entry[T]) []*Entry[T]
 	return hits
 }
 
-func (s *shape[T]) matchTrees(event *value.Record, hits []*Entry[T]) []*Entry[T] {
+func (s *shape) matchTrees(event *value.Record, hits []*Entry) []*Entry {
 	if s.want(event) {
 		if tree := s.findTree(s.wanted); tree != nil {
 			hits = s.collect(*tree, hits)
@@ -155,7 +155,7 @@ func (s *shape[T]) matchTrees(event *value.Record, hits []*Entry[T]) []*Entry[T]
 }
 
 // want copies the tested fields of an event to s.wanted. It reports false if one with a range is NaN.
-func (s *shape[T]) want(event *value.Record) bool {
+func (s *shape) want(event *value.Record) bool {
 	for i, c := range s.keys {
 		s.setKey(s.wanted, i, *event.Field(c.field))
 	}
@@ -170,7 +170,7 @@ func (s *shape[T]) want(event *value.Record) bool {
 }
 
 // plant returns the node that stands for n's operands: n itself, unless there is one already.
-func (s *shape[T]) plant(n *node[T]) *node[T] {
+func (s *shape) plant(n *node) *node {
 	n.update()
 	tree := s.findTree(n)
 	if tree == nil {
@@ -185,7 +185,7 @@ func (s *shape[T]) plant(n *node[T]) *node[T] {
 }
 
 // uproot removes a node that has lost its last entry.
-func (s *shape[T]) uproot(n *node[T]) {
+func (s *shape) uproot(n *node) {
 	tree := s.findTree(n)
 	if *tree == n && n.height == 1 {
 		s.trees.remove(n.hash, n)
@@ -195,27 +195,27 @@ func (s *shape[T]) uproot(n *node[T]) {
 	s.recycle(n)
 }
 
-func (s *shape[T]) newNode() *node[T] {
+func (s *shape) newNode() *node {
 	if s.spare != nil {
 		return s.takeSpare()
 	}
-	n := &node[T]{}
+	n := &node{}
 	if s.layout == treePerKey {
 		n.more = &overflow{make([]value.Value, max(len(s.keys)-1, 0)), make([]span, len(s.axes)-s.inline)}
 	}
 	return n
 }
 
-func (s *shape[T]) takeSpare() *node[T] {
+func (s *shape) takeSpare() *node {
 	n := s.spare
 	s.spare, n.child[left] = n.child[left], nil
 	s.spares--
 	return n
 }
 
-func (s *shape[T]) recycle(n *node[T]) {
+func (s *shape) recycle(n *node) {
 	n.forget()
-	n.child, s.spare = [2]*node[T]{left: s.spare}, n
+	n.child, s.spare = [2]*node{left: s.spare}, n
 	s.spares++
 	for s.spares > s.count+keptNodes {
 		s.takeSpare()

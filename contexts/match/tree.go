@@ -15,11 +15,11 @@ const (
 // node is one distinct list of operands, with the entries that have it. The nodes that agree on every key
 // form an AVL tree, sorted by their intervals, axis after axis. Each node knows how far its subtree extends
 // on every axis, so where templates agree on the first axis, the next one narrows the search.
-type node[T any] struct {
-	child     [2]*node[T]
+type node struct {
+	child     [2]*node
 	low, high uint64 // the interval on the inline axis; zero if there is none
 	reach     uint64 // the greatest high in the subtree
-	entries   *Entry[T]
+	entries   *Entry
 	hash      uint32
 	height    int16
 	key       value.Value // the first
@@ -35,10 +35,10 @@ type overflow struct {
 // span is a node's interval on one axis, and the least interval that covers its subtree's.
 type span struct{ own, subtree interval }
 
-func (n *node[T]) storedHash() uint32 { return n.hash }
+func (n *node) storedHash() uint32 { return n.hash }
 
 // forget readies the node for other operands, and drops the strings that it refers to.
-func (n *node[T]) forget() {
+func (n *node) forget() {
 	n.key, n.hash = value.Value{}, 0
 	if n.more != nil {
 		clear(n.more.keys)
@@ -46,7 +46,7 @@ func (n *node[T]) forget() {
 	}
 }
 
-func (n *node[T]) compare(other *node[T]) int {
+func (n *node) compare(other *node) int {
 	if n.low != other.low {
 		return cmp.Compare(n.low, other.low)
 	}
@@ -63,7 +63,7 @@ func (n *node[T]) compare(other *node[T]) int {
 }
 
 // insertInto adds the leaf n to a tree and returns it, or returns the equal node that is there already.
-func (n *node[T]) insertInto(tree **node[T]) *node[T] {
+func (n *node) insertInto(tree **node) *node {
 	root := *tree
 	if root == nil {
 		*tree = n
@@ -81,7 +81,7 @@ func (n *node[T]) insertInto(tree **node[T]) *node[T] {
 }
 
 // removeFrom takes n out of the tree that holds it.
-func (n *node[T]) removeFrom(tree **node[T]) {
+func (n *node) removeFrom(tree **node) {
 	switch root := *tree; {
 	case root != n:
 		n.removeFrom(root.side(n.compare(root)))
@@ -101,24 +101,24 @@ func (n *node[T]) removeFrom(tree **node[T]) {
 	}
 }
 
-func (n *node[T]) side(order int) **node[T] {
+func (n *node) side(order int) **node {
 	if order < 0 {
 		return &n.child[left]
 	}
 	return &n.child[right]
 }
 
-func (n *node[T]) levels() int16 {
+func (n *node) levels() int16 {
 	if n == nil {
 		return 0
 	}
 	return n.height
 }
 
-func (n *node[T]) tilt() int16 { return n.child[right].levels() - n.child[left].levels() }
+func (n *node) tilt() int16 { return n.child[right].levels() - n.child[left].levels() }
 
 // balance repairs a subtree after a change under one of n's children, and returns its root.
-func (n *node[T]) balance() *node[T] {
+func (n *node) balance() *node {
 	tilt := n.tilt()
 	if -1 <= tilt && tilt <= 1 {
 		n.update()
@@ -135,7 +135,7 @@ func (n *node[T]) balance() *node[T] {
 }
 
 // lift rotates one of n's children into its place, and returns that child.
-func (n *node[T]) lift(side int) *node[T] {
+func (n *node) lift(side int) *node {
 	root := n.child[side]
 	n.child[side], root.child[1-side] = root.child[1-side], n
 	n.update()
@@ -144,7 +144,7 @@ func (n *node[T]) lift(side int) *node[T] {
 }
 
 // update works out what n knows of its subtree from what its children know.
-func (n *node[T]) update() {
+func (n *node) update() {
 	n.height, n.reach = 1, n.high
 	if n.more != nil {
 		for i := range n.more.spans {

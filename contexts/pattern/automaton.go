@@ -18,10 +18,11 @@ const maxCached = 4096
 
 // Automaton is the transitions of one on statement. It is for one goroutine at a time.
 type Automaton[T any] struct {
-	owner  T
-	nodes  []bytecode.Node
-	states map[string]*State[T]
-	cached int
+	owner            T
+	nodes            []bytecode.Node
+	states           map[string]*State[T]
+	cached           int
+	captures, params int
 	// Start creates a listener. It never fires: what is true from the start becomes a Ready attempt.
 	Start *Step[T]
 }
@@ -45,9 +46,9 @@ type State[T any] struct {
 type Step[T any] struct {
 	Next  *Change[T]   // what it becomes; nil if it ends
 	Forks []*Change[T] // new attempts, which start as copies of it
-	Fires [][]Match    // the matches of each run of the body
-	// Repeats is set when the attempt stays exactly as it was.
-	Repeats bool
+	Fires []Binding    // one for each run of the body
+	// Moves is set when there is more to do than to fire or to end.
+	Moves bool
 	// Endless is set when an all would fire for ever, which is an error.
 	Endless bool
 }
@@ -56,24 +57,32 @@ type Step[T any] struct {
 type Change[T any] struct {
 	State             *State[T]
 	Keep, Stop, Start []int
-	Matches           []Match
+	Binding
 }
 
-// Match is a template that has matched and has a coassignment. Matches are listed from left to right.
+// Binding says what an attempt's variables hold.
+type Binding struct {
+	Matches []Match // from left to right
+	Unbound []int   // the declared parameters that none of them sets
+}
+
+// Match is a template that has matched and has a coassignment.
 type Match struct {
+	bytecode.Target
 	Node int
 	New  bool // it matched in this step
 }
 
 // New returns the automaton of a pattern.
-func New[T any](nodes []bytecode.Node, owner T) *Automaton[T] {
-	a := &Automaton[T]{owner: owner, nodes: nodes, states: map[string]*State[T]{}}
+func New[T any](l *bytecode.Listener, owner T) *Automaton[T] {
+	nodes := l.Nodes
+	a := &Automaton[T]{owner: owner, captures: l.Captures, params: len(l.Body.Inputs) - 1, nodes: nodes, states: map[string]*State[T]{}}
 	none := make([]status, len(nodes))
 	e := evaluation{nodes: nodes, status: slices.Clone(none)}
 	e.activate(len(nodes) - 1)
 	a.Start = a.step(none, e.status)
-	for range a.Start.Fires {
-		ready := &State[T]{Owner: owner, Ready: &Step[T]{Fires: [][]Match{nil}}}
+	for _, binding := range a.Start.Fires {
+		ready := &State[T]{Owner: owner, Ready: &Step[T]{Fires: []Binding{binding}}}
 		a.Start.add(&Change[T]{State: ready})
 	}
 	a.Start.Fires = nil
@@ -139,9 +148,8 @@ func (s *State[T]) work(nodes []int) *Step[T] {
 		}
 	}
 	step := a.step(s.status, marked)
-	if next := step.Next; next != nil {
-		step.Repeats = next.State == s && len(next.Start)+len(step.Forks) == 0 && !step.Endless
-	}
+	next := step.Next
+	step.Moves = step.Endless || next != nil && (next.State != s || len(next.Start)+len(step.Forks) > 0)
 	return step
 }
 
@@ -153,7 +161,7 @@ func (a *Automaton[T]) step(before, marked []status) *Step[T] {
 		e := evaluation{nodes: a.nodes, status: queue[0]}
 		switch t := e.value(root); {
 		case t.holds:
-			step.Fires = append(step.Fires, a.matches(before, e.status))
+			step.Fires = append(step.Fires, a.binding(before, e.status))
 		case !t.final:
 			survivors = append(survivors, a.change(before, e.status))
 		}
@@ -166,20 +174,25 @@ func (a *Automaton[T]) step(before, marked []status) *Step[T] {
 	return step
 }
 
-func (a *Automaton[T]) matches(before, after []status) (list []Match) {
+func (a *Automaton[T]) binding(before, after []status) (b Binding) {
 	for n := range a.nodes {
 		if after[n] == passed && a.nodes[n].Target.Kind != bytecode.NoTarget && !negated(a.nodes, n) {
-			list = append(list, Match{Node: n, New: before[n] != passed})
+			b.Matches = append(b.Matches, Match{a.nodes[n].Target, n, before[n] != passed})
 		}
 	}
-	return list
+	for i := a.captures; i < a.params; i++ {
+		if !slices.ContainsFunc(b.Matches, func(m Match) bool { return m.Kind == bytecode.ToParameter && m.Index == i }) {
+			b.Unbound = append(b.Unbound, i)
+		}
+	}
+	return b
 }
 
 // IsLeaf reports whether a node has a template or a timer of its own.
 func IsLeaf(n *bytecode.Node) bool { return n.Op <= ir.Within }
 
 func (a *Automaton[T]) change(before, after []status) *Change[T] {
-	c := &Change[T]{Matches: a.matches(before, after)}
+	c := &Change[T]{Binding: a.binding(before, after)}
 	for n := range a.nodes {
 		if node := &a.nodes[n]; IsLeaf(node) {
 			// A template that starts again with the same operands can stay in the index.

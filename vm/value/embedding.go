@@ -17,4 +17,6 @@ func EmbeddingOf[T, F any](field func(*T) *F) Embedding[T, F] {
 }
 
 // Outer returns the struct, given a pointer that must be to that very field of one.
-func (e Embedding[T, F]) Outer(field *F) *T { return (*T)(unsafe.Add(unsafe.Pointer(field), -e.offset)) }
+func (e Embedding[T, F]) Outer(field *F) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(field), -e.offset))
+}

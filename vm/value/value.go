@@ -113,6 +113,11 @@ func NewSlots(n int) Slots {
 	return Slots{allocate(n)}
 }
 
+// At returns Value i, which must exist.
+func (s Slots) At(i int) *Value {
+	return (*Value)(unsafe.Add(unsafe.Pointer(s.first), i*int(unsafe.Sizeof(Value{}))))
+}
+
 // Slice returns the first n Values, where n is at most the number made.
 func (s Slots) Slice(n int) []Value { return unsafe.Slice(s.first, n) }
 
