@@ -20,8 +20,8 @@ var anyMethods = methods{
 	"getField":               reflection(getEntry),
 	"setField":               reflection(setEntry),
 	"hasField":               predicate(hasEntry),
-	"getKeys":                reflection(getKeys),
-	"getEntries":             reflection(getEntries),
+	"getKeys":                noneIfEmpty(reflection(getKeys)),
+	"getEntries":             noneIfEmpty(reflection(getEntries)),
 	"getFieldNames":          reflection(getFieldNames),
 	"getFieldTypes":          reflection(getFieldTypes),
 	"getFieldValues":         reflection(getFieldValues),
@@ -129,4 +129,14 @@ func getConstant(r reflected) (value.Value, error) {
 
 func getConstantNames(r reflected) (value.Value, error) {
 	return stringsOf(r.typ.AllConstants(), func(c *types.Constant) string { return c.Name }), nil
+}
+
+// noneIfEmpty makes a method that lists parts give an empty list for an empty any, as real programs expect.
+func noneIfEmpty(list Func) Func {
+	return func(env Env, def *types.Action, args []value.Value) (value.Value, error) {
+		if args[0].Empty() {
+			return value.NewSequence(def.Type.Result).Value(), nil
+		}
+		return list(env, def, args)
+	}
 }

@@ -36,10 +36,11 @@ type Parser struct {
 
 // eventCache is what makes a stream of events cheap to read.
 type eventCache struct {
-	recent   [4]recentType
-	records  map[string]*Record     // the one that is reused for each type
-	held     map[string]*types.Type // by their spelling in any(...)
-	interned [internSlots]string
+	recent      [4]recentType
+	records     map[string]*Record     // the one that is reused for each type
+	held        map[string]*types.Type // by their spelling in any(...)
+	interned    [internSlots]string
+	evictSecond bool
 }
 
 type recentType struct {

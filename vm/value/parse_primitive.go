@@ -118,7 +118,7 @@ func (p *Parser) readDecimal(to *Value) bool {
 
 // The strings of an event stream repeat, so short ones are shared through a direct-mapped cache.
 const (
-	internSlots = 4096
+	internSlots = 8192
 	maxInterned = 32
 )
 
@@ -215,15 +215,24 @@ func (p *Parser) keep(s string) string {
 	return p.keepHashed(s, hash)
 }
 
-func internHash(hash uint, next byte) uint { return hash*33 + uint(next) }
+func internHash(hash uint, next byte) uint { return hash*131 + uint(next) }
 
 func (p *Parser) keepHashed(s string, hash uint) string {
 	if p.cache == nil || len(s) > maxInterned {
 		return strings.Clone(s)
 	}
-	kept := &p.cache.interned[hash%internSlots]
-	if *kept != s {
-		*kept = strings.Clone(s)
+	// A string has two places, so that few of those in use keep pushing each other out.
+	mixed := uint64(hash) * 0x9e3779b97f4a7c15
+	first, second := &p.cache.interned[mixed>>40%internSlots], &p.cache.interned[mixed>>20%internSlots]
+	switch {
+	case *first == s:
+	case *second == s:
+		return *second
+	case *first != "" && (*second == "" || p.cache.evictSecond):
+		first = second
+		fallthrough
+	default:
+		*first, p.cache.evictSecond = strings.Clone(s), !p.cache.evictSecond
 	}
-	return *kept
+	return *first
 }
