@@ -23,7 +23,7 @@ type streams struct {
 func (c *Context) streamsOf(in *Instance) *streams {
 	if in.streams == nil {
 		s := &streams{context: c, instance: in}
-		s.Network, s.clock.owner, s.clock.timer.Tag = stream.NewNetwork(s), in, ofStream
+		s.Network, s.clock.owner, s.clock.timer.Tag = stream.NewNetwork(s, c.machine), in, ofStream
 		in.streams = s
 	}
 	return in.streams
@@ -103,7 +103,9 @@ func (s *streams) activate() {
 		c.fail(in, &s.Running().Site, err)
 		return
 	}
-	s.setTimer()
+	if s.TakeRetimed() {
+		s.setTimer()
+	}
 	if in.attempts == nil {
 		c.conclude(in, nil)
 	}
@@ -142,9 +144,6 @@ func (s *streams) CloseSource(template value.Value) {
 	}
 }
 
-// Inputs implements stream.Host.
-func (s *streams) Inputs(fn *bytecode.Func) []value.Value { return s.context.machine.Inputs(fn) }
-
 // Poll implements stream.Host.
 func (s *streams) Poll() error {
 	s.context.poll()
@@ -165,8 +164,8 @@ func (s *streams) halted() error {
 func (s *streams) Run(fn *bytecode.Func) (value.Value, error) {
 	c := s.context
 	c.poll()
-	if err := s.halted(); err != nil {
-		return value.Value{}, err
+	if c.stopped || s.instance.phase != living {
+		return value.Value{}, s.halted()
 	}
 	outer := c.running
 	c.running = s.instance

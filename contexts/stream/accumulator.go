@@ -32,7 +32,7 @@ func (q *query) newAccumulators() ([]accumulator, error) {
 			all[i] = q.newBuiltIn(a)
 			continue
 		}
-		c := &custom{host: q.env.host, code: a, self: value.Default(a.Of, q.node.net.now)}
+		c := &custom{env: &q.env, code: a, self: value.Default(a.Of, q.node.net.now)}
 		if all[i] = c; a.Init != nil {
 			if _, err := c.call(a.Init, nil); err != nil {
 				return nil, err
@@ -86,16 +86,16 @@ func nothing(t *types.Type) value.Value {
 
 // custom is an aggregate written in EPL.
 type custom struct {
-	host Host
+	env  *environment
 	code *bytecode.Aggregate
 	self value.Value
 }
 
 func (c *custom) call(fn *bytecode.Func, args []value.Value) (value.Value, error) {
-	inputs := c.host.Inputs(fn)
+	inputs := c.env.machine.Inputs(fn)
 	inputs[0] = c.self
 	copy(inputs[1:], args)
-	return c.host.Run(fn)
+	return c.env.host.Run(fn)
 }
 
 func (c *custom) add(args []value.Value) error {

@@ -64,7 +64,7 @@ func (w *window) releaseGathered(p *partition) error {
 			return err
 		}
 	}
-	p.gathered = emptied(p.gathered)
+	empty(&p.gathered)
 	return w.readEvery(0)
 }
 
@@ -98,20 +98,15 @@ func (w *window) periodsUntil(now float64) float64 {
 }
 
 func (w *window) releaseWaiting(now float64) error {
-	if err := w.readSpan(); err != nil {
+	if err := w.readSizes(true); err != nil {
 		return err
-	}
-	if w.code.Retain != nil {
-		if err := w.readLimit(); err != nil {
-			return err
-		}
 	}
 	for _, waiting := range w.waiting {
 		if err := w.arrive(waiting.item, waiting.time); err != nil {
 			return err
 		}
 	}
-	w.waiting = emptied(w.waiting)
+	empty(&w.waiting)
 	periods := w.periodsUntil(now)
 	earliest := w.timeAt(periods - w.span/w.period)
 	for p := w.oldest(); p != nil && w.oldestTime(p) < earliest; p = w.oldest() {

@@ -3,31 +3,41 @@ package stream
 import (
 	"errors"
 
+	"github.com/weir-epl/weir/lang/types"
+	"github.com/weir-epl/weir/vm"
 	"github.com/weir-epl/weir/vm/bytecode"
 	"github.com/weir-epl/weir/vm/value"
 )
 
 // environment is what a consumer's expressions read: captured locals, the items in hand, keys and aggregates.
 type environment struct {
-	host  Host
-	slots []value.Value
+	host    Host
+	machine *vm.Machine
+	slots   []value.Value
+}
+
+// read evaluates an expression that is not Computed. It is small enough to be inlined.
+func (env *environment) read(e *bytecode.Expr) value.Value {
+	if e.Form == bytecode.Constant {
+		return e.Const
+	}
+	v := &env.slots[e.Slot]
+	if e.Form == bytecode.FieldOfSlot {
+		v = v.Record().Field(e.Field)
+	}
+	return *v
 }
 
 func (env *environment) eval(e *bytecode.Expr) (value.Value, error) {
-	switch e.Form {
-	case bytecode.FieldOfSlot:
-		return *env.slots[e.Slot].Record().Field(e.Field), nil
-	case bytecode.InSlot:
-		return env.slots[e.Slot], nil
-	case bytecode.Constant:
-		return e.Const, nil
+	if e.Form != bytecode.Computed {
+		return env.read(e), nil
 	}
 	v, err := env.compute(e)
 	return v.Clean(e.Class), err
 }
 
 func (env *environment) compute(e *bytecode.Expr) (value.Value, error) {
-	params := env.host.Inputs(e.Func)[1:]
+	params := env.machine.Inputs(e.Func)[1:]
 	for i, slot := range e.Params {
 		params[i] = env.slots[slot]
 	}
@@ -36,7 +46,9 @@ func (env *environment) compute(e *bytecode.Expr) (value.Value, error) {
 
 func (env *environment) evalAll(list []*bytecode.Expr, into []value.Value) (err error) {
 	for i, e := range list {
-		if into[i], err = env.eval(e); err != nil {
+		if e.Form != bytecode.Computed {
+			into[i] = env.read(e)
+		} else if into[i], err = env.eval(e); err != nil {
 			break
 		}
 	}
@@ -62,6 +74,11 @@ var errNaNKey = value.Throw(value.ArithmeticException, "NaN cannot be a partitio
 
 // lookup evaluates a key and returns what it leads to. If that is new, lookup also returns the key to remove it by.
 func (t *table[T]) lookup(env *environment, k *bytecode.Key) (item *T, isNew bool, key value.Value, err error) {
+	if e := k.Parts[0]; k.Table.Key == types.String && e.Form != bytecode.Computed && t.entries != nil {
+		if found := t.entries.FindString(env.read(e).Str()); found != nil {
+			return pointerIn[T](*found), false, key, nil
+		}
+	}
 	if key, err = env.key(k); err != nil {
 		return nil, false, key, err
 	}
@@ -70,8 +87,7 @@ func (t *table[T]) lookup(env *environment, k *bytecode.Key) (item *T, isNew boo
 	}
 	found, err := t.entries.Find(key)
 	if found != nil {
-		item, _ = value.HandleParts[T](*found)
-		return item, false, key, nil
+		return pointerIn[T](*found), false, key, nil
 	}
 	if err != nil {
 		if fault, ok := errors.AsType[*value.Fault](err); ok && fault.Kind == value.ArithmeticException {

@@ -50,6 +50,13 @@ func (s *exactSum) addProduct(a, b float64) {
 	s.add(lost)
 }
 
+// tidy rids the sum of parts that cancel each other, and whose products could overflow.
+func (s *exactSum) tidy() {
+	if s.high, s.low = twoSum(s.high, s.low); len(s.rest) > 0 {
+		s.gather()
+	}
+}
+
 // parts yields floats whose exact sum is s.
 func (s *exactSum) parts(yield func(float64) bool) {
 	for _, part := range s.rest {

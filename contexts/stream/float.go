@@ -76,6 +76,8 @@ func (d *floatDeviation) result() (value.Value, error) {
 	if d.n <= d.lost || d.squares.outliers != nil {
 		return value.Float(math.NaN()), nil
 	}
+	d.values.tidy()
+	d.squares.tidy()
 	d.spread = exactSum{rest: d.spread.rest[:0]}
 	for part := range d.squares.parts {
 		d.spread.addProduct(part, float64(d.n))

@@ -130,5 +130,5 @@ func (q *query) releaseGroups() {
 			g.partition.group = nil
 		}
 	}
-	q.touched = emptied(q.touched)
+	empty(&q.touched)
 }

@@ -21,14 +21,14 @@ import (
 	"math"
 
 	"github.com/weir-epl/weir/contexts/timer"
+	"github.com/weir-epl/weir/vm"
 	"github.com/weir-epl/weir/vm/bytecode"
 	"github.com/weir-epl/weir/vm/value"
 )
 
 // Host is the monitor instance that a network belongs to. After an error from it, the instance must end.
 type Host interface {
-	// Inputs and Run are those of the machine.
-	Inputs(fn *bytecode.Func) []value.Value
+	// Run runs a function whose Inputs on the machine have been filled in.
 	Run(fn *bytecode.Func) (value.Value, error)
 	// Poll answers an interrupt during long work that runs no code.
 	Poll() error
@@ -39,21 +39,26 @@ type Host interface {
 // Network is the streams of one monitor instance.
 type Network struct {
 	host    Host
+	machine *vm.Machine
 	now     float64
 	created uint64
 	live    int
 	closed  bool
+	retimed bool
 	timers  timer.Queue[*Node]
 
 	// The state of an activation.
 	running  *Node
+	soonest  *Node   // the pending node of least rank, unless it is in the heap
 	pending  []*Node // a heap, by rank
-	carrying []*Node // the streams that have a lot
+	carrying *Node   // a list of the streams that have a lot
 	draining []*Node // the queries that ran with an input that has ended
 }
 
 // NewNetwork returns an empty network.
-func NewNetwork(host Host) *Network { return &Network{host: host} }
+func NewNetwork(host Host, machine *vm.Machine) *Network {
+	return &Network{host: host, machine: machine}
+}
 
 // Live reports whether the network has any stream or listener, and so keeps its instance alive.
 func (net *Network) Live() bool { return net.live > 0 && !net.closed }
@@ -67,6 +72,12 @@ func (net *Network) Due() float64 {
 		return t.Time()
 	}
 	return math.Inf(1)
+}
+
+// TakeRetimed reports whether Due may have changed since the last call.
+func (net *Network) TakeRetimed() (retimed bool) {
+	retimed, net.retimed = net.retimed, false
+	return retimed
 }
 
 // Running returns the query or listener that an activation has reached, or that it failed in; otherwise nil.
@@ -94,9 +105,16 @@ func (net *Network) Wake(now float64) {
 // Activate passes what was offered or woken through the network.
 func (net *Network) Activate(now float64) error {
 	net.now = now
-	for len(net.pending) > 0 && !net.closed {
-		n := net.next()
-		net.running = n
+	for !net.closed {
+		n := net.soonest
+		if n != nil {
+			net.soonest = nil
+		} else if len(net.pending) > 0 {
+			n = net.pop()
+		} else {
+			break
+		}
+		net.running, n.scheduled = n, false
 		var err error
 		switch {
 		case n.ended:
@@ -110,15 +128,15 @@ func (net *Network) Activate(now float64) error {
 		}
 	}
 	net.running = nil
-	for _, n := range net.carrying {
-		n.lot = emptied(n.lot)
+	for n := net.carrying; n != nil; n, n.nextCarrying = n.nextCarrying, nil {
+		empty(&n.lot)
 	}
-	net.carrying = emptied(net.carrying)
+	net.carrying = nil
 	if len(net.draining) > 0 {
 		for _, n := range net.draining {
 			n.endIfExhausted()
 		}
-		net.draining = emptied(net.draining)
+		empty(&net.draining)
 	}
 	return nil
 }
@@ -126,17 +144,28 @@ func (net *Network) Activate(now float64) error {
 // publish hands a stream's lot to its consumers.
 func (n *Node) publish() {
 	net := n.net
-	net.carrying = append(net.carrying, n)
+	net.carrying, n.nextCarrying = n, net.carrying
 	for _, reader := range n.readers {
 		net.schedule(reader.node)
 	}
 }
 
+// schedule keeps a chain of nodes, in which only one is pending at a time, out of the heap.
 func (net *Network) schedule(n *Node) {
+	if net.soonest == nil && len(net.pending) == 0 {
+		net.soonest, n.scheduled = n, true
+	} else {
+		net.enqueue(n)
+	}
+}
+
+func (net *Network) enqueue(n *Node) {
 	if n.scheduled {
 		return
 	}
-	n.scheduled = true
+	if n.scheduled = true; net.soonest != nil && n.rank < net.soonest.rank {
+		n, net.soonest = net.soonest, n
+	}
 	net.pending = append(net.pending, n)
 	heap := net.pending
 	for i := len(heap) - 1; i > 0 && heap[(i-1)/2].rank > n.rank; i = (i - 1) / 2 {
@@ -144,11 +173,11 @@ func (net *Network) schedule(n *Node) {
 	}
 }
 
-// next takes the pending node of least rank.
-func (net *Network) next() *Node {
+// pop takes the node of least rank from the heap.
+func (net *Network) pop() *Node {
 	heap, last := net.pending, len(net.pending)-1
 	first, moved := heap[0], heap[last]
-	first.scheduled, heap[last] = false, nil
+	heap[last] = nil
 	net.pending = net.pending[:last]
 	for i := 0; i < last; {
 		child := 2*i + 1

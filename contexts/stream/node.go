@@ -13,6 +13,8 @@ type Node struct {
 	net              *Network
 	rank             uint64 // its turn in an activation
 	ended, scheduled bool
+	lostInput        bool
+	nextCarrying     *Node
 
 	lends   bool // a consumer must copy an item to keep or change it
 	lot     []value.Value
@@ -22,7 +24,7 @@ type Node struct {
 
 	code   *bytecode.Consumer
 	inputs []reader
-	env    environment
+	env    *environment
 	query  *query
 	timer  timer.Timer[*Node]
 	lane   timer.Lane[*Node]
@@ -88,14 +90,14 @@ func (net *Network) NewSource(template value.Value) *Node {
 
 // Consume starts a query or listener. If no input is live, it has ended already.
 func (net *Network) Consume(code *bytecode.Consumer, args []value.Value, now float64) (*Node, error) {
-	env := environment{net.host, make([]value.Value, code.Slots)}
+	env := &environment{net.host, net.machine, make([]value.Value, code.Slots)}
 	for i, t := range code.Args {
 		env.slots[i] = args[i].Clean(value.ClassOf(t))
 	}
 	var q *query
 	if code.Query != nil {
 		var err error
-		if q, err = newQuery(code, env, now); err != nil {
+		if q, err = newQuery(code, *env, now); err != nil {
 			return nil, err
 		}
 	}
@@ -110,7 +112,7 @@ func (net *Network) Consume(code *bytecode.Consumer, args []value.Value, now flo
 			r.place, r.copies = len(r.stream.readers), r.stream.lends && !r.code.Borrow
 			r.stream.readers = append(r.stream.readers, r)
 		}
-		env.slots[i] = value.Value{}
+		env.slots[i], n.lostInput = value.Value{}, n.lostInput || r.stream == nil
 	}
 	if q != nil {
 		q.node = n
@@ -134,8 +136,7 @@ func (n *Node) Quit() {
 	n.ended = true
 	n.net.live--
 	n.disarm()
-	// A query that is running keeps its own hold on these.
-	n.query, n.env = nil, environment{}
+	n.query, n.env = nil, nil // a node that is running keeps its own hold on them
 	if n.code == nil {
 		n.net.host.CloseSource(n.template)
 	}
@@ -147,6 +148,7 @@ func (n *Node) Quit() {
 	for len(n.readers) > 0 {
 		r := n.readers[len(n.readers)-1]
 		r.detach()
+		r.node.lostInput = true
 		r.node.endIfExhausted()
 	}
 }
@@ -188,26 +190,33 @@ func (n *Node) endIfExhausted() {
 	}
 }
 
-func (n *Node) disarm() { n.net.timers.Remove(&n.timer, &n.lane) }
+func (n *Node) disarm() {
+	n.net.timers.Remove(&n.timer, &n.lane)
+	n.net.retimed = true
+}
 
-func (n *Node) runQuery() error {
-	q := n.query
-	if err := q.run(); err != nil || n.ended {
-		return err
-	}
-	due, draining := math.Inf(1), false
-	for i := range q.windows {
-		if w := &q.windows[i]; w.due < due {
-			due = w.due
-		}
-		draining = draining || n.inputs[i].stream == nil
+// arm sets the timer for when a window next changes by itself.
+func (n *Node) arm(windows []window) {
+	due := windows[0].due
+	if len(windows) > 1 {
+		due = min(due, windows[1].due)
 	}
 	if !n.timer.Active() || n.timer.Time() != due {
 		if n.disarm(); due <= math.MaxFloat64 {
 			n.net.timers.Add(&n.timer, due, &n.lane)
 		}
 	}
-	if draining {
+}
+
+func (n *Node) runQuery() error {
+	q := n.query
+	if err := q.run(); err != nil || n.ended {
+		return err
+	}
+	if q.timed {
+		n.arm(q.windows)
+	}
+	if n.lostInput {
 		n.net.draining = append(n.net.draining, n)
 	}
 	if len(n.lot) > 0 {

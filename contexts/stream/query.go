@@ -12,6 +12,7 @@ type query struct {
 	env     environment
 	windows []window
 	join    *join // nil with one input
+	timed   bool  // it has a time window
 
 	// removes is set if the projection acts when an item leaves. It then keeps width values for each.
 	removes bool
@@ -39,7 +40,7 @@ func newQuery(code *bytecode.Consumer, env environment, now float64) (*query, er
 		if w.init(q, i, &code.Inputs[i], payload); !w.stores {
 			q.scratch = make([]value.Value, payload)
 		}
-		if w.code.Every != nil {
+		if q.timed = q.timed || w.code.Within != nil; w.code.Every != nil {
 			if err := w.readEvery(now); err != nil {
 				return nil, err
 			}
@@ -74,7 +75,8 @@ func (q *query) run() error {
 
 func (q *query) updateWindows() error {
 	n := q.node
-	if w, r := &q.windows[0], &n.inputs[0]; !w.stores {
+	w, r := &q.windows[0], &n.inputs[0]
+	if !w.stores {
 		for _, item := range r.lot() {
 			if err := q.enter(w, nil, r.take(item), q.scratch); err != nil {
 				return err
@@ -82,17 +84,20 @@ func (q *query) updateWindows() error {
 		}
 		return nil
 	}
-	for i := range q.windows {
-		if err := q.windows[i].update(&n.inputs[i], n.net.now); err != nil {
-			return err
-		}
+	if err := w.update(r, n.net.now); err != nil || w.direct {
+		return err
 	}
-	for i := range q.windows {
-		if err := q.windows[i].admit(); err != nil {
-			return err
-		}
+	if q.join == nil {
+		return w.admit()
 	}
-	return nil
+	right := &q.windows[1]
+	if err := right.update(&n.inputs[1], n.net.now); err != nil {
+		return err
+	}
+	if err := w.admit(); err != nil {
+		return err
+	}
+	return right.admit()
 }
 
 // enter takes an item that has entered a window, and fills in the payload of its row.
@@ -102,12 +107,16 @@ func (q *query) enter(w *window, p *partition, item value.Value, payload []value
 		return q.enterJoin(w, item, payload)
 	}
 	if q.code.Where != nil {
-		if passes, err := q.passes(); !passes {
+		passes, err := q.passes()
+		if q.marksRows() {
+			payload[q.width] = value.Bool(passes)
+		}
+		if !passes {
 			return err
 		}
-		if q.marksRows() {
-			payload[q.width] = value.Bool(true)
-		}
+	}
+	if q.code.Aggregates != nil {
+		return q.accumulate(p, payload)
 	}
 	return q.add(p, payload)
 }

@@ -5,16 +5,14 @@ import "github.com/weir-epl/weir/vm/value"
 // maxIdle bounds the buffers and spare nodes that are kept for reuse, in elements.
 const maxIdle = 1024
 
-// emptied returns a buffer for the next activation.
-func emptied[T any](buffer []T) []T {
-	if cap(buffer) > maxIdle {
-		return nil
+// empty readies a buffer for the next activation. A lone element is not worth clearing.
+func empty[T any](buffer *[]T) {
+	if len(*buffer) > 1 {
+		if clear(*buffer); cap(*buffer) > maxIdle {
+			*buffer = nil
+		}
 	}
-	var zero T
-	for i := 0; i < len(buffer); i++ { //nolint:intrange // for an element or two, a loop is quicker than clear
-		buffer[i] = zero
-	}
-	return buffer[:0]
+	*buffer = (*buffer)[:0]
 }
 
 // pool keeps nodes for reuse.
@@ -66,13 +64,17 @@ func (r *ring) push(stride, limit int) []value.Value {
 // pop drops the oldest row, which the caller has cleared.
 func (r *ring) pop(stride int) {
 	const smallest = 16
+	r.turn()
+	if r.size--; r.size < r.room/4 && r.room > smallest {
+		r.resize(r.room/2, stride)
+	}
+}
+
+// turn makes the oldest row of a full ring the newest.
+func (r *ring) turn() {
 	r.first++
-	r.size--
 	if r.head++; r.head == r.room {
 		r.head = 0
-	}
-	if r.size < r.room/4 && r.room > smallest {
-		r.resize(r.room/2, stride)
 	}
 }
 

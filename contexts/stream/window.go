@@ -21,6 +21,9 @@ type window struct {
 	stride, claimAt, payloadAt int
 	stores                     bool // it has rows
 	transient                  bool // no window was written, so items leave with their activation
+	simple                     bool // no join or unique key makes an arrival depend on the rest of its lot
+	direct                     bool // every arrival of this activation will stay, so each enters at once
+	fixed                      bool // limit and span have been read, and cannot change
 	ordered                    bool // items age in several partitions
 
 	limit int     // the last value of retain
@@ -66,6 +69,7 @@ type arrival struct {
 
 func (w *window) init(q *query, side int, code *bytecode.Input, payload int) {
 	w.query, w.side, w.code, w.limit, w.due = q, side, code, math.MaxInt, math.Inf(1)
+	w.span, w.simple = math.Inf(1), q.join == nil && code.Unique == nil
 	limited := code.Within != nil || code.Retain != nil
 	w.transient = !limited && !code.RetainAll && (q.removes || q.join != nil)
 	w.stores, w.ordered = limited || w.transient, code.Within != nil && code.Partition != nil
@@ -90,8 +94,14 @@ func (w *window) update(r *reader, now float64) error {
 		return w.batchByTime(r, now)
 	case code.Every != nil:
 		return w.batchByCount(r)
-	case code.Retain != nil && len(lot) > 0:
-		if err := w.readLimit(); err != nil {
+	case !w.fixed:
+		if err := w.readSizes(len(lot) > 0); err != nil {
+			return err
+		}
+	}
+	w.direct = len(lot) <= w.limit && w.simple && now+w.span > now
+	if w.direct && w.due <= now {
+		if err := w.expire(now); err != nil {
 			return err
 		}
 	}
@@ -100,12 +110,14 @@ func (w *window) update(r *reader, now float64) error {
 			return err
 		}
 	}
-	if code.Within == nil {
-		return nil
+	if code.Within == nil || w.direct && w.fixed && code.Retain == nil && w.due <= math.MaxFloat64 {
+		return nil // the oldest item and its deadline are as they were
 	}
-	if err := w.readSpan(); err != nil {
-		return err
-	}
+	return w.expire(now)
+}
+
+// expire takes out the items that are too old, and notes when the next will be.
+func (w *window) expire(now float64) error {
 	for p := w.oldest(); p != nil; p = w.oldest() {
 		if w.due = w.oldestTime(p) + w.span; w.due > now {
 			return nil
@@ -115,6 +127,23 @@ func (w *window) update(r *reader, now float64) error {
 		}
 	}
 	w.due = math.Inf(1)
+	return nil
+}
+
+// readSizes evaluates within, and retain if items are arriving.
+func (w *window) readSizes(arriving bool) error {
+	changes := func(e *bytecode.Expr) bool {
+		return e != nil && e.Form != bytecode.Constant && e.Form != bytecode.InSlot
+	}
+	w.fixed = arriving && !changes(w.code.Retain) && !changes(w.code.Within)
+	if w.code.Retain != nil && arriving {
+		if err := w.readLimit(); err != nil {
+			return err
+		}
+	}
+	if w.code.Within != nil {
+		return w.readSpan()
+	}
 	return nil
 }
 
@@ -165,6 +194,9 @@ func (w *window) partitionOf(item value.Value) (*partition, error) {
 }
 
 func (w *window) arrive(item value.Value, time float64) error {
+	if w.code.Partition == nil {
+		return w.push(&w.whole, item, time)
+	}
 	p, err := w.partitionOf(item)
 	if err != nil {
 		return err
@@ -173,6 +205,16 @@ func (w *window) arrive(item value.Value, time float64) error {
 }
 
 func (w *window) push(p *partition, item value.Value, time float64) error {
+	if w.direct && p.size == w.limit && p.size == p.room && w.payloadAt == 0 {
+		// The new item takes over the oldest one's row.
+		row := p.row(0, w.stride)
+		if err := w.query.leave(w, p, row); err != nil {
+			return err
+		}
+		p.turn()
+		p.admitted++
+		return w.query.enter(w, p, item, row)
+	}
 	for p.size >= w.limit && p.size > 0 {
 		if err := w.evict(p); err != nil {
 			return err
@@ -185,7 +227,6 @@ func (w *window) push(p *partition, item value.Value, time float64) error {
 	number := p.first + uint64(p.size)
 	row := p.push(w.stride, w.limit)
 	w.size++
-	w.fresh = append(w.fresh, arrival{p, number, item})
 	if w.code.Within != nil {
 		row[0] = value.Float(time)
 	}
@@ -195,6 +236,11 @@ func (w *window) push(p *partition, item value.Value, time float64) error {
 			w.rankByAge(p)
 		}
 	}
+	if w.direct {
+		p.admitted = number + 1
+		return w.query.enter(w, p, item, row[w.payloadAt:])
+	}
+	w.fresh = append(w.fresh, arrival{p, number, item})
 	if w.code.Unique != nil {
 		return w.claim(p, item, number, row)
 	}
@@ -279,7 +325,7 @@ func (w *window) admit() error {
 			return err
 		}
 	}
-	w.fresh = emptied(w.fresh)
+	empty(&w.fresh)
 	return nil
 }
 
@@ -295,6 +341,6 @@ func (w *window) finish() error {
 			w.partitions.remove(p.key)
 		}
 	}
-	w.vacated = emptied(w.vacated)
+	empty(&w.vacated)
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/weir-epl/weir/lang/ast"
 	"github.com/weir-epl/weir/lang/check"
@@ -48,4 +49,18 @@ func TestOrder(t *testing.T) {
 			assert.Equal(t, tc.want, got.String())
 		})
 	}
+}
+
+func TestAFaultyFileStillDeclaresItsTypes(t *testing.T) {
+	s := scope{}
+	unit, errs := s.compile("a.mon", `event A { Missing m; integer n; action f(Missing m) returns Missing { return m; } }
+		monitor Limits { constant integer MAX := 3; action onload() { print nothing; } }`)
+	require.Len(t, errs, 4)
+	s["A"], s["Limits"] = unit.Types[0], unit.Monitors[0].Type
+
+	_, errs = s.compile("b.mon", `monitor B { action onload() {
+		on A(m = 1, n = Limits.MAX) as a { integer x := a.m.size + a.f(2); string wrong := a.n; }
+	} }`)
+	require.Len(t, errs, 1)
+	require.Equal(t, "the value for wrong must be string, not integer", errs[0].Message)
 }
