@@ -24,6 +24,7 @@ type cli struct {
 	Replay replayCommand `cmd:"" help:"Repeat a run from its input log."`
 	Test   testCommand   `cmd:"" help:"Run test cases, and show a diff for each failure."`
 
+	Serve   serveCommand   `cmd:"" group:"A live correlator" help:"Start one."`
 	Inject  injectCommand  `cmd:"" group:"A live correlator" help:"Load monitors."`
 	Send    sendCommand    `cmd:"" group:"A live correlator" help:"Send events."`
 	Receive receiveCommand `cmd:"" group:"A live correlator" help:"Print output events."`

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+
+	"github.com/weir-epl/weir/internal/sources"
 )
 
 // override copies the settings that the command line gives over those of the files.
@@ -28,7 +30,7 @@ func (c *Config) override(to, from reflect.Value, f field) (err error) {
 	default:
 		name := f.key[strings.LastIndexByte(f.key, '.')+1:]
 		if err := f.allows(reflect.Indirect(from)); err != nil {
-			return fmt.Errorf("option %s: %w", name, err)
+			return sources.UsageError(fmt.Sprintf("option %s: %v", name, err))
 		}
 		if _, inFile := c.origins[f.key]; inFile {
 			c.notef("Option %s: overridden on the command line", name)

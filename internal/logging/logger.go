@@ -85,17 +85,19 @@ func (l *Logger) need(pattern string, truncate bool) error {
 	return nil
 }
 
-// Log writes an entry if its level is high enough. It suits correlator.Config.Log.
-func (l *Logger) Log(e correlator.LogEntry) {
+// Log writes an entry if its level is high enough, and reports whether it was.
+func (l *Logger) Log(e correlator.LogEntry) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	level, file := l.level, l.file
 	if e.Monitor != "" {
 		level, file = l.effective(e.Monitor)
 	}
-	if e.Level >= level || e.Traced {
+	wanted := e.Level >= level || e.Traced
+	if wanted {
 		l.write(l.files[file], e.Level.String(), e.Message())
 	}
+	return wanted
 }
 
 // Logf writes one of the server's own lines.

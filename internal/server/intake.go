@@ -1,8 +1,10 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/weir-epl/weir/correlator"
@@ -29,6 +31,21 @@ type intake struct {
 	line     int
 	flushing bool
 	result   api.SendResult
+}
+
+// Send gives the correlator the lines of a named event file. It stops at the first that is rejected.
+func (s *Server) Send(name string, file io.Reader) error {
+	if err := s.intake.enter(); err != nil {
+		return err
+	}
+	defer s.intake.leave()
+	ctx, stop := context.WithCancelCause(s.intake.open)
+	defer stop(nil)
+	in := intake{s: s, ctx: ctx, source: file, who: name}
+	in.rejected = func(r api.Rejection) { stop(fmt.Errorf("%s:%d: %s", name, r.Line, r.Cause)) }
+	in.channel = func(line *eventio.Line) (string, bool) { return line.Channel, ctx.Err() == nil }
+	err := in.run()
+	return cmp.Or(context.Cause(ctx), err)
 }
 
 // run returns nil at the end of the source. A line that the source breaks off is not taken.

@@ -25,6 +25,7 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) error {
 	if err := switches(query, map[string]*bool{"bare": &bare, "dropIfSlow": &config.DropIfSlow}); err != nil {
 		return err
 	}
+	config.DropIfSlow = config.DropIfSlow || s.config.DropSlowReceivers
 	if slices.Contains(config.Channels, correlator.DefaultChannel) {
 		config.Channels = nil
 	}

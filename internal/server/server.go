@@ -37,6 +37,8 @@ type Config struct {
 	CertFile, KeyFile string
 	// OpenPingAndMetrics lets those two be read without the token off loopback.
 	OpenPingAndMetrics bool
+	// DropSlowReceivers treats every receiver as if it had asked to be dropped when slow.
+	DropSlowReceivers bool
 
 	Identity Identity
 	// Log receives the server's own entries, of any level and from any goroutine, a running context included.
