@@ -146,12 +146,7 @@ func (s *streams) CloseSource(template value.Value) {
 
 // Poll implements stream.Host.
 func (s *streams) Poll() error {
-	s.context.poll()
-	return s.halted()
-}
-
-func (s *streams) halted() error {
-	switch {
+	switch s.context.poll(); {
 	case s.context.stopped:
 		return ErrStopped
 	case s.instance.phase != living:
@@ -163,9 +158,10 @@ func (s *streams) halted() error {
 // Run implements stream.Host. It polls first, or the code would be charged for the network's time.
 func (s *streams) Run(fn *bytecode.Func) (value.Value, error) {
 	c := s.context
-	c.poll()
-	if c.stopped || s.instance.phase != living {
-		return value.Value{}, s.halted()
+	if c.machine.Interrupting() || c.stopped || s.instance.phase != living {
+		if err := s.Poll(); err != nil {
+			return value.Value{}, err
+		}
 	}
 	outer := c.running
 	c.running = s.instance

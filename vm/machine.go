@@ -68,6 +68,9 @@ func (m *Machine) Interrupt() { m.interrupt.Store(true) }
 // InterruptRaised reports whether the flag is up.
 func (m *Machine) InterruptRaised() bool { return m.interrupt.Load() }
 
+// Interrupting reports whether the interrupt flag is raised.
+func (m *Machine) Interrupting() bool { return m.interrupt.Load() }
+
 // TakeInterrupt lowers the interrupt flag and reports whether it was raised. A host polls it between runs.
 func (m *Machine) TakeInterrupt() bool { return m.interrupt.Load() && m.interrupt.Swap(false) }
 

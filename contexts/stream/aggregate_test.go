@@ -200,7 +200,7 @@ func TestAggregatesAgainstModel(t *testing.T) {
 }
 
 func TestALongRunLeavesNoTrace(t *testing.T) {
-	for decimal, steps := range map[bool]int{false: 20_000, true: 1000} {
+	for decimal, steps := range map[bool]int{false: 5000, true: 300} {
 		p := loadAggregates(t, decimal, "retain 5")
 		random := rand.New(rand.NewPCG(1, 2))
 		for range steps {

@@ -102,7 +102,7 @@ func (w *window) releaseWaiting(now float64) error {
 		return err
 	}
 	for _, waiting := range w.waiting {
-		if err := w.arrive(waiting.item, waiting.time); err != nil {
+		if err := w.push(nil, waiting.item, waiting.time); err != nil {
 			return err
 		}
 	}

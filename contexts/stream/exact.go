@@ -93,6 +93,8 @@ const (
 	hugeScale = 0x1p128
 )
 
+func ordinary(x float64) bool { return -hugeTerm < x && x < hugeTerm }
+
 // floatTotal is an exactSum that takes any float.
 type floatTotal struct {
 	exactSum
@@ -135,7 +137,7 @@ func (n *nonFinite) sum() float64 {
 
 // change adds x when sign is 1, and takes it out when sign is -1.
 func (t *floatTotal) change(x float64, sign int) {
-	if math.Abs(x) < hugeTerm {
+	if ordinary(x) {
 		t.add(float64(x * float64(sign)))
 		return
 	}

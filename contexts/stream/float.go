@@ -23,8 +23,25 @@ func (s *floatSum) change(x float64, sign int) error {
 	return nil
 }
 
-func (s *floatSum) add(args []value.Value) error    { return s.change(args[0].Float(), 1) }
-func (s *floatSum) remove(args []value.Value) error { return s.change(args[0].Float(), -1) }
+func (s *floatSum) add(args []value.Value) error {
+	x := args[0].Float()
+	if !ordinary(x) {
+		return s.change(x, 1)
+	}
+	s.n++
+	s.total.add(x)
+	return nil
+}
+
+func (s *floatSum) remove(args []value.Value) error {
+	x := args[0].Float()
+	if !ordinary(x) {
+		return s.change(x, -1)
+	}
+	s.n--
+	s.total.add(-x)
+	return nil
+}
 
 func (s *floatSum) result() (value.Value, error) {
 	if s.mean {

@@ -1,10 +1,13 @@
 package stream
 
-import "github.com/weir-epl/weir/vm/value"
+import (
+	"github.com/weir-epl/weir/vm/bytecode"
+	"github.com/weir-epl/weir/vm/value"
+)
 
 // grouping is the state of a query that has aggregates.
 type grouping struct {
-	only       *group // without "group by"
+	only       group // without "group by"
 	groups     table[group]
 	keepsGroup bool     // each item's payload starts with its group
 	touched    []*group // by this activation, in order
@@ -20,47 +23,41 @@ type group struct {
 	partition    *partition // that holds the group, in place of the table
 }
 
-// groupOf returns the group of the item in hand, which may be new and have no accumulators.
-func (q *query) groupOf(p *partition, payload []value.Value) (*group, error) {
-	switch {
-	case q.keepsGroup:
-		g, isNew, key, err := q.groups.lookup(&q.env, q.code.Group)
-		if isNew {
-			g.key = key
-		}
-		payload[0] = value.Handle(g, 0)
-		return g, err
-	case q.code.GroupIsPartition:
-		if p.group == nil {
-			p.group = &group{key: p.key, partition: p}
-		}
-		return p.group, nil
-	case q.only == nil:
-		q.only = &group{}
-	}
-	return q.only, nil
-}
-
 func (q *query) touch(g *group, change int) {
 	if g.size += change; !g.touched {
 		g.touched, q.touched = true, append(q.touched, g)
 	}
 }
 
-func (q *query) accumulate(p *partition, payload []value.Value) error {
-	g, err := q.groupOf(p, payload)
-	if err == nil && g.accumulators == nil {
-		g.accumulators, err = q.newAccumulators()
+// accumulate adds the item or pair in hand to its group.
+func (q *query) accumulate(p *partition, payload []value.Value) (err error) {
+	g, at := &q.only, 0
+	if q.keepsGroup {
+		found, isNew, key, err := q.groups.lookup(&q.env, q.code.Group)
+		if err != nil {
+			return err
+		}
+		if g, at, payload[0] = found, 1, value.Handle(found, 0); isNew {
+			g.key = key
+		}
+	} else if q.code.GroupIsPartition {
+		if p.group == nil {
+			p.group = &group{key: p.key, partition: p}
+		}
+		g = p.group
 	}
-	if err != nil {
-		return err
+	if g.accumulators == nil {
+		if g.accumulators, err = q.newAccumulators(); err != nil {
+			return err
+		}
 	}
 	q.touch(g, 1)
-	at := count(q.keepsGroup)
 	for i, acc := range g.accumulators {
 		a := &q.code.Aggregates[i]
 		args := payload[at : at+a.Width]
-		if err := q.env.evalAll(a.Args, args); err != nil {
+		if len(a.Args) == 1 && a.Args[0].Form != bytecode.Computed {
+			args[0] = q.env.read(a.Args[0])
+		} else if err := q.env.evalAll(a.Args, args); err != nil {
 			return err
 		}
 		if err := acc.add(args); err != nil {
@@ -72,7 +69,7 @@ func (q *query) accumulate(p *partition, payload []value.Value) error {
 }
 
 func (q *query) retract(p *partition, payload []value.Value) error {
-	g, at := q.only, 0
+	g, at := &q.only, 0
 	if q.keepsGroup {
 		g, at = pointerIn[group](payload[0]), 1
 	} else if q.code.GroupIsPartition {
@@ -125,7 +122,7 @@ func (q *query) releaseGroups() {
 		switch {
 		case g.size > 0:
 		case q.keepsGroup:
-			q.groups.remove(g.key)
+			q.groups.remove(q.code.Group, g.key)
 		case g.partition != nil:
 			g.partition.group = nil
 		}

@@ -101,7 +101,7 @@ func (q *query) leaveJoin(w *window, payload []value.Value) error {
 	}
 	b := m.bucket
 	if b.sides[w.side].remove(&m.place); b != &j.all && b.sides[0].first == nil && b.sides[1].first == nil {
-		j.buckets.remove(b.key)
+		j.buckets.remove(w.code.JoinKey, b.key)
 	}
 	j.members.put(m)
 	return nil

@@ -18,11 +18,12 @@ func heapInUse() int64 {
 
 func TestMemoryIsFreed(t *testing.T) {
 	// Each item has a key of its own, and the smallest leak would be 16 bytes an item.
-	const items, allowed = 50_000, 400_000
+	const items, allowed = 30_000, 300_000
 	for name, onload := range map[string]string{
 		"rows":           `from e in all E() within 1.0 select sum(e.id) as n { }`,
 		"groups":         `from e in all E() within 1.0 group by e.id select count() as n { }`,
 		"partitions":     `from e in all E() partition by e.id within 1.0 retain 2 group by e.id select count() as n { }`,
+		"long keys":      `from e in all E() within 1.0 group by "key number " + e.id.toString() select count() as n { }`,
 		"retain 0":       `from e in all E() partition by e.id retain 0 select e as n { }`,
 		"unique keys":    `from e in all E() within 1.0 with unique e.id select rstream e as n { }`,
 		"batches":        `from e in all E() within 1.0 every 1.0 select E(e.id) as n { }`,

@@ -128,6 +128,8 @@ func (q *query) leave(w *window, p *partition, payload []value.Value) error {
 		return q.leaveJoin(w, payload)
 	case !q.removes || q.marksRows() && !payload[q.width].Bool():
 		return nil
+	case q.code.Aggregates != nil:
+		return q.retract(p, payload)
 	}
 	return q.remove(p, payload)
 }

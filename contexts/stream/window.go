@@ -106,7 +106,7 @@ func (w *window) update(r *reader, now float64) error {
 		}
 	}
 	for _, item := range lot {
-		if err := w.arrive(r.take(item), now); err != nil {
+		if err := w.push(nil, r.take(item), now); err != nil {
 			return err
 		}
 	}
@@ -193,18 +193,15 @@ func (w *window) partitionOf(item value.Value) (*partition, error) {
 	return p, err
 }
 
-func (w *window) arrive(item value.Value, time float64) error {
-	if w.code.Partition == nil {
-		return w.push(&w.whole, item, time)
+// push adds an item to a partition, or with nil to the one that it belongs in.
+func (w *window) push(p *partition, item value.Value, time float64) (err error) {
+	if p == nil {
+		if w.code.Partition == nil {
+			p = &w.whole
+		} else if p, err = w.partitionOf(item); err != nil {
+			return err
+		}
 	}
-	p, err := w.partitionOf(item)
-	if err != nil {
-		return err
-	}
-	return w.push(p, item, time)
-}
-
-func (w *window) push(p *partition, item value.Value, time float64) error {
 	if w.direct && p.size == w.limit && p.size == p.room && w.payloadAt == 0 {
 		// The new item takes over the oldest one's row.
 		row := p.row(0, w.stride)
@@ -280,7 +277,7 @@ func (w *window) evict(p *partition) (err error) {
 	row, counts := p.row(0, w.stride), p.first < p.admitted
 	if w.code.Unique != nil {
 		if c := pointerIn[claim](row[w.claimAt]); c != nil {
-			p.claims.remove(c.key)
+			p.claims.remove(w.code.Unique, c.key)
 		} else {
 			counts = false
 		}
@@ -338,7 +335,7 @@ func (w *window) finish() error {
 	}
 	for _, p := range w.vacated {
 		if p.vacated = false; p.size+len(p.gathered) == 0 {
-			w.partitions.remove(p.key)
+			w.partitions.remove(w.code.Partition, p.key)
 		}
 	}
 	empty(&w.vacated)

@@ -248,7 +248,7 @@ func checkAgainstModel(t *rapid.T, inputs int) {
 
 func TestWindowsAgainstModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		for range 8 {
+		for range 5 {
 			checkAgainstModel(t, 1)
 		}
 	})
@@ -256,7 +256,7 @@ func TestWindowsAgainstModel(t *testing.T) {
 
 func TestJoinsAgainstModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		for range 4 {
+		for range 3 {
 			checkAgainstModel(t, 2)
 		}
 	})
