@@ -14,6 +14,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/weir-epl/weir/internal/compat"
 	"github.com/weir-epl/weir/internal/sources"
 	"github.com/weir-epl/weir/lang/diag"
 )
@@ -23,6 +24,8 @@ type cli struct {
 	Check  checkCommand  `cmd:"" help:"Compile EPL without running it, and report every error."`
 	Replay replayCommand `cmd:"" help:"Repeat a run from its input log."`
 	Test   testCommand   `cmd:"" help:"Run test cases, and show a diff for each failure."`
+	Repl   replCommand   `cmd:"" help:"Try EPL at a prompt, alone or attached to a live correlator."`
+	Compat compatCommand `cmd:"" help:"Make links with the names of Apama's tools."`
 
 	Serve   serveCommand   `cmd:"" group:"A live correlator" help:"Start one."`
 	Inject  injectCommand  `cmd:"" group:"A live correlator" help:"Load monitors."`
@@ -57,6 +60,9 @@ var errReported = errors.New("failed")
 func main() {
 	// A closed pipe is then an error like any other, instead of a silent death.
 	signal.Ignore(syscall.SIGPIPE)
+	if tool, ok := compat.Find(os.Args[0]); ok {
+		os.Exit(tool.Run(os.Args[1:]))
+	}
 	os.Exit(execute(os.Args[1:]))
 }
 

@@ -15,9 +15,17 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/weir-epl/weir/internal/compat"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"weir": main}) }
+func TestMain(m *testing.M) {
+	programs := map[string]func(){"weir": main}
+	for _, name := range compat.Names() {
+		programs[name] = main
+	}
+	testscript.Main(m, programs)
+}
 
 // TestScripts runs the scenarios in testdata. Besides testscript's own commands they have:
 //

@@ -2,10 +2,9 @@
 
 import json
 import os
-import socket
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -24,12 +23,6 @@ def _listed(names: Names) -> list[str]:
 
 def _each(flag: str, values: Names) -> list[str]:
     return [word for value in _listed(values) for word in (flag, value)]
-
-
-def _free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:
@@ -52,9 +45,10 @@ class CorrelatorHelper:
         self, parent: BaseTest, port: int | None = None, host: str | None = None, name: str = "correlator"
     ) -> None:
         self.parent = parent
-        if host not in (None, "localhost"):
-            self._unsupported(f"the host {host}")
-        self.port = port or _free_port()
+        if port or host not in (None, "localhost"):
+            self._unsupported("a choice of host or port")
+        # The correlator picks a free port, so that no test can reach another's.
+        self.port = 0
         self.name = name
         self.logfile = f"{name}.out"
         self.process: subprocess.Popen[bytes] | None = None
@@ -77,6 +71,17 @@ class CorrelatorHelper:
         self.parent.runner.cleanup.callback(_end, process)
         return process
 
+    def _await(self, process: subprocess.Popen[bytes], what: str, ready: Callable[[], object]) -> None:
+        deadline = time.monotonic() + TOOL_SECONDS
+        while not ready():
+            if process.poll() is not None or time.monotonic() > deadline:
+                self.parent.abort(Outcome.BLOCKED, f"{what}; see the .err files")
+            time.sleep(POLL_SECONDS / 4)
+
+    def _read_port(self) -> int:
+        lines = text.grep(self.logfile, r"Input value - port += (\d+)\n") if os.path.exists(self.logfile) else []
+        return int(lines[0][1]) if lines else 0
+
     def _run(self, tool: str, arguments: Sequence[str], stdin: str = "") -> None:
         done = subprocess.run(
             self._command(tool, arguments), input=stdin, capture_output=True, encoding="utf-8", timeout=TOOL_SECONDS
@@ -98,6 +103,8 @@ class CorrelatorHelper:
         config: Names = (),
         arguments: Sequence[str] = (),
     ) -> None:
+        if self.port:
+            self._unsupported("restarting a correlator")
         self.logfile = logfile or self.logfile
         words = ["--name", self.name, *_each("--config", config), *arguments]
         for flag, value in (("-f", logfile), ("-v", verbosity), ("--inputLog", inputLog)):
@@ -105,7 +112,9 @@ class CorrelatorHelper:
         words += [flag for flag, wanted in (("-j", java), ("-Xclock", Xclock)) if wanted]
         self.process = self._start("correlator", words, self.name)
         self.parent.before_validation.append(self._finish)
-        self.manage(["--waitFor", "20"])
+        self._await(self.process, "the correlator did not start", self._read_port)
+        self.port = self._read_port()
+        self.manage(["--waitFor", str(TOOL_SECONDS // 2)])
 
     def manage(self, arguments: Sequence[str]) -> None:
         self._run("component_management", arguments)
@@ -149,11 +158,7 @@ class CorrelatorHelper:
         receiver = self._start("engine_receive", arguments, f"{self.name}-receive")
         self._receivers.append(receiver)
         # The tool makes its file once it is connected.
-        deadline = time.monotonic() + TOOL_SECONDS
-        while not os.path.exists(filename):
-            if receiver.poll() is not None or time.monotonic() > deadline:
-                self.parent.abort(Outcome.BLOCKED, f"engine_receive did not create {filename}")
-            time.sleep(POLL_SECONDS / 4)
+        self._await(receiver, f"engine_receive did not create {filename}", lambda: os.path.exists(filename))
 
     def waitForLogGrep(self, expr: str, condition: str = ">=1") -> None:
         errors = [" (ERROR|FATAL|Failed to parse) .*"]

@@ -32,6 +32,8 @@ def execute(workspace: Workspace, case: Case) -> Result:
     warnings.filterwarnings("ignore", ".*invalid escape sequence")
     # The analytics kit's base class reads ANT_HOME, though none of its tests starts Ant.
     os.environ.update(APAMA_HOME=str(workspace.apama_home), ANT_HOME="")
+    # The correlator's token file goes with the test's other files.
+    os.environ["XDG_CACHE_HOME"] = str(output)
     project = SimpleNamespace(APAMA_HOME=str(workspace.apama_home), **case.project.properties)
     modules.install(project)
 
