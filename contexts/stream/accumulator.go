@@ -24,22 +24,22 @@ type spares struct {
 	branches pool[branch]
 }
 
-func (q *query) newAccumulators() ([]accumulator, error) {
-	all := make([]accumulator, len(q.code.Aggregates))
-	for i := range all {
+func (q *query) startAccumulators(g *group) error {
+	g.accumulators = g.few[:0]
+	for i := range q.code.Aggregates {
 		a := &q.code.Aggregates[i]
 		if a.Func != ir.Custom {
-			all[i] = q.newBuiltIn(a)
+			g.accumulators = append(g.accumulators, q.newBuiltIn(a))
 			continue
 		}
 		c := &custom{env: &q.env, code: a, self: value.Default(a.Of, q.node.net.now)}
-		if all[i] = c; a.Init != nil {
+		if g.accumulators = append(g.accumulators, c); a.Init != nil {
 			if _, err := c.call(a.Init, nil); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
-	return all, nil
+	return nil
 }
 
 func (q *query) newBuiltIn(a *bytecode.Aggregate) accumulator {

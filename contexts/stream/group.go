@@ -20,7 +20,7 @@ type group struct {
 	size         int
 	touched      bool
 	key          value.Value
-	partition    *partition // that holds the group, in place of the table
+	few          [1]accumulator // saves a cache miss for the usual single aggregate
 }
 
 func (q *query) touch(g *group, change int) {
@@ -30,7 +30,7 @@ func (q *query) touch(g *group, change int) {
 }
 
 // accumulate adds the item or pair in hand to its group.
-func (q *query) accumulate(p *partition, payload []value.Value) (err error) {
+func (q *query) accumulate(p *partition, payload []value.Value) error {
 	g, at := &q.only, 0
 	if q.keepsGroup {
 		found, isNew, key, err := q.groups.lookup(&q.env, q.code.Group)
@@ -41,13 +41,12 @@ func (q *query) accumulate(p *partition, payload []value.Value) (err error) {
 			g.key = key
 		}
 	} else if q.code.GroupIsPartition {
-		if p.group == nil {
-			p.group = &group{key: p.key, partition: p}
+		if g = &p.group; g.accumulators == nil {
+			g.key = p.key
 		}
-		g = p.group
 	}
 	if g.accumulators == nil {
-		if g.accumulators, err = q.newAccumulators(); err != nil {
+		if err := q.startAccumulators(g); err != nil {
 			return err
 		}
 	}
@@ -73,7 +72,7 @@ func (q *query) retract(p *partition, payload []value.Value) error {
 	if q.keepsGroup {
 		g, at = pointerIn[group](payload[0]), 1
 	} else if q.code.GroupIsPartition {
-		g = p.group
+		g = &p.group
 	}
 	q.touch(g, -1)
 	for i, acc := range g.accumulators {
@@ -123,8 +122,8 @@ func (q *query) releaseGroups() {
 		case g.size > 0:
 		case q.keepsGroup:
 			q.groups.remove(q.code.Group, g.key)
-		case g.partition != nil:
-			g.partition.group = nil
+		case q.code.GroupIsPartition:
+			*g = group{}
 		}
 	}
 	empty(&q.touched)

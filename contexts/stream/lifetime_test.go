@@ -1,6 +1,7 @@
 package stream_test
 
 import (
+	"errors"
 	"runtime"
 	"testing"
 
@@ -44,6 +45,25 @@ func TestMemoryIsFreed(t *testing.T) {
 			require.Empty(t, p.lines)
 			require.Less(t, heapInUse()-before, int64(allowed))
 		})
+	}
+}
+
+func TestSteadyStateDoesNotAllocate(t *testing.T) {
+	for _, query := range []string{
+		`partition by e.name retain 3 group by e.name select E(e.name, mean(e.x))`,
+		`retain 3 select E(last(e.name), stddev(e.x) + max(e.x) + nth(e.x, 1))`,
+		`within 5.0 group by e.name select sum(e.x)`,
+		`where e.x > 0.0 select e`,
+	} {
+		p := load(t, false, "event E { string name; float x; }", "from e in all E() "+query+" as out { }")
+		event, err := p.decoder.Decode([]byte(`E("a",1)`))
+		require.NoError(t, err)
+		require.Zero(t, testing.AllocsPerRun(1000, func() {
+			event.SetFloat(1, event.Float(1)+1)
+			err = errors.Join(err, p.Send("", event))
+		}), query)
+		require.NoError(t, err)
+		p.Close()
 	}
 }
 

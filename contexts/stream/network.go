@@ -13,8 +13,8 @@
 // A window does not keep its items. For each it keeps a row, in which the later stages leave what they will need
 // to take the item out again: its group and its aggregates' arguments, or its place in the join.
 //
-// All state is data, and every live node can be reached from a source or from the network's timers. Nothing here
-// is safe for concurrent use.
+// All state is data, and every live node can be reached from a source or from the network's timers. Between
+// activations the items in environments and in spent buffers are stale. Nothing here is safe for concurrent use.
 package stream
 
 import (

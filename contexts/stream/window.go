@@ -46,7 +46,7 @@ type window struct {
 type partition struct {
 	ring
 	admitted uint64 // the rows numbered below this have entered
-	group    *group // if the query's groups are its partitions
+	group    group  // if the query's groups are its partitions
 	vacated  bool
 
 	key      value.Value
