@@ -154,7 +154,7 @@ func (c *Context) quitAll(in *Instance) {
 func (c *Context) Quit(kind types.Kind, handle value.Value) {
 	if node, ours := stream.NodeOf(handle); node != nil {
 		node.Quit()
-		c.running.streams.setTimer()
+		networkOf(node).setTimer()
 	} else if !ours && c.Alive(kind, handle) {
 		first, _ := value.HandleParts[attempt](handle)
 		c.quit(first)

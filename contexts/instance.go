@@ -61,8 +61,10 @@ func (c *Context) newInstance(m *Monitor, globals *value.Record, in *value.Conte
 }
 
 // Load starts a monitor's first instance.
-func (c *Context) Load(m *Monitor) {
-	in := c.newInstance(m, value.Default(m.Code.Type, c.now).Record(), c.ref)
+func (c *Context) Load(m *Monitor) { c.load(m, value.Default(m.Code.Type, c.now).Record()) }
+
+func (c *Context) load(m *Monitor, globals *value.Record) {
+	in := c.newInstance(m, globals, c.ref)
 	if c.adopt(in) {
 		c.machine.Inputs(m.Code.Startup)
 		c.run(in, m.Code.Startup)

@@ -46,7 +46,11 @@ func (c *Context) Consume(code *bytecode.Consumer, args []value.Value) (value.Va
 	if c.running.phase != living {
 		return value.Value{}, nil
 	}
-	node, err := c.streamsOf(c.running).Consume(code, args, c.now)
+	network, err := c.networkFor(code, args)
+	if err != nil {
+		return value.Value{}, err
+	}
+	node, err := network.Consume(code, args, c.now)
 	if err != nil {
 		return value.Value{}, err
 	}

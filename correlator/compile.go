@@ -155,6 +155,9 @@ func (b *builder) add(file *ast.File, syntaxErrors diag.List) {
 		}
 	}
 	if errs = append(errs, syntaxErrors...); len(b.errors)+len(errs) == 0 {
+		errs = b.c.groups.arrange(checked)
+	}
+	if len(b.errors)+len(errs) == 0 {
 		var unit *bytecode.Unit
 		unit, errs = compile.Unit(checked, compile.Options{Plain: b.c.config.Unoptimised})
 		b.units = append(b.units, unit)

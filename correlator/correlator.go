@@ -78,6 +78,7 @@ type Correlator struct {
 	main      *place
 
 	catalog  catalog
+	groups   groups
 	channels channels
 	clock    clock
 	places   places

@@ -165,6 +165,7 @@ func (c *Correlator) sweep() {
 	if !c.catalog.unswept.Swap(false) {
 		return
 	}
+	c.groups.forget(c.catalog.gone)
 	for _, p := range c.livePlaces() {
 		c.scheduler.post(p, entry{control: func(p *place) { p.state.Forget(c.catalog.gone) }})
 	}

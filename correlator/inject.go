@@ -54,7 +54,7 @@ func (c *Correlator) start(old, monitors []*contexts.Monitor) error {
 			main.state.Delete(m)
 		}
 		for _, m := range monitors {
-			main.state.Load(m)
+			main.load(m)
 		}
 	})
 }
