@@ -85,8 +85,8 @@ func (d *daemon) logMachine() {
 			line("Running on host '%s'.", name)
 		}
 	}
-	if platform, _, version, err := host.PlatformInformation(); err == nil {
-		line("Running on platform '%s'.", strings.Join(strings.Fields(runtime.GOOS+" "+platform+" "+version), " "))
+	if kernel, err := host.KernelVersion(); err == nil {
+		line("Running on platform '%s %s'.", runtime.GOOS, kernel)
 	}
 	if all, err := cpu.Info(); err == nil && len(all) > 0 && all[0].ModelName != "" {
 		line("Running on CPU '%s'.", strings.TrimSpace(all[0].VendorID+" "+all[0].ModelName))
