@@ -72,7 +72,8 @@ type Context struct {
 
 	events     table[eventState]
 	statements table[statement]
-	sends      table[SendCount]
+	sends      table[sendCount]
+	consumers  table[consumerCount]
 	anyEvent   [phases]*match.Index // the any() templates that name no type
 	injections uint64               // when the eventStates last asked what completes
 

@@ -33,39 +33,39 @@ type ListenCount struct {
 	Alive          int
 }
 
-// SendCount is how often one route, send, emit, enqueue or spawn statement has run in a context.
-type SendCount struct {
-	Sender *bytecode.Sender
-	Total  int64
-	ByType map[*types.Type]int64 // only for a statement that sends an any
-}
-
 // ListenCounts yields the counts of each on statement that has run.
 func (c *Context) ListenCounts(yield func(*ListenCount) bool) {
 	c.statements.all(func(s *statement) bool { return yield(&s.ListenCount) })
 }
 
-// SendCounts yields the counts of each other statement that has run.
-func (c *Context) SendCounts(yield func(*SendCount) bool) { c.sends.all(yield) }
+// sendCount is how often one route, send, emit, enqueue or spawn statement has run in a context.
+type sendCount struct {
+	total   int64
+	byType  map[*types.Type]int64 // only for a statement that sends an any
+	sender  *bytecode.Sender
+	monitor *Monitor
+}
 
-func (c *Context) count(s *bytecode.Sender) *SendCount {
+func (c *Context) count(s *bytecode.Sender) *sendCount {
 	n := c.sends.get(s.Serial)
 	if n == nil {
-		n = &SendCount{Sender: s}
-		if s.Value == types.Any {
-			n.ByType = map[*types.Type]int64{}
-		}
-		c.sends.add(s.Serial, n)
+		n = c.findSendCount(s)
 	}
-	n.Total++
+	n.total++
 	return n
 }
 
-// Forget drops what the context keeps for types and monitors that are no longer loaded.
-func (c *Context) Forget(gone func(*types.Type) bool) {
-	c.statements.retain(func(s *statement) bool { return s.Alive > 0 || !gone(s.Listener.In.Owner) })
-	c.sends.retain(func(s *SendCount) bool { return !gone(s.Sender.In.Owner) })
-	c.events.retain(func(e *eventState) bool { return !gone(e.typ) })
+func (c *Context) findSendCount(s *bytecode.Sender) *sendCount {
+	key := c.keyOf(&s.Site)
+	n := c.sends.get(key)
+	if n == nil {
+		n = &sendCount{sender: s, monitor: c.running.Monitor}
+		if s.Value == types.Any {
+			n.byType = map[*types.Type]int64{}
+		}
+		c.sends.add(key, n)
+	}
+	return n
 }
 
 // TakeTotals returns the totals and resets them, for a context that stops running.

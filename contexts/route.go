@@ -32,8 +32,8 @@ const (
 
 // Send implements route, send, emit and enqueue.
 func (c *Context) Send(s *bytecode.Sender, event *value.Record, to value.Value) error {
-	if n := c.count(s); n.ByType != nil {
-		n.ByType[event.Type()]++
+	if n := c.count(s); n.byType != nil {
+		n.byType[event.Type()]++
 	}
 	if c.tracing {
 		c.traceSend(s, textOf(event), to)
@@ -52,8 +52,8 @@ func (c *Context) Send(s *bytecode.Sender, event *value.Record, to value.Value) 
 
 // EmitText implements emit for a string.
 func (c *Context) EmitText(s *bytecode.Sender, text string, to value.Value) error {
-	if n := c.count(s); n.ByType != nil {
-		n.ByType[types.String]++
+	if n := c.count(s); n.byType != nil {
+		n.byType[types.String]++
 	}
 	if c.tracing {
 		c.traceSend(s, strconv.Quote(text), to)

@@ -26,6 +26,8 @@ type statement struct {
 
 	free  *attempt // a list of spare attempts
 	spare int
+
+	monitor *Monitor // whose instances run it
 }
 
 type (
@@ -50,7 +52,11 @@ func (c *Context) statement(l *bytecode.Listener) *statement {
 	if s := c.statements.get(l.Serial); s != nil {
 		return s
 	}
-	s := &statement{ListenCount: ListenCount{Listener: l}, leaves: make([]leaf, len(l.Nodes)), values: l.Captures}
+	key := c.keyOf(&l.Site)
+	if s := c.statements.get(key); s != nil {
+		return s
+	}
+	s := &statement{ListenCount: ListenCount{Listener: l}, monitor: c.running.Monitor, leaves: make([]leaf, len(l.Nodes)), values: l.Captures}
 	s.start = pattern.New(l, s).Start
 	for n := range l.Nodes {
 		s.savesOperands = s.savesOperands || pattern.IsLeaf(&l.Nodes[n]) && pattern.StartsLater(l.Nodes, n)
@@ -64,7 +70,7 @@ func (c *Context) statement(l *bytecode.Listener) *statement {
 		}
 	}
 	s.needsExtra = s.needsExtra || s.entries > 1 || s.timers > 1
-	c.statements.add(l.Serial, s)
+	c.statements.add(key, s)
 	return s
 }
 

@@ -54,6 +54,7 @@ func (c *Context) Consume(code *bytecode.Consumer, args []value.Value) (value.Va
 	if err != nil {
 		return value.Value{}, err
 	}
+	c.countConsumer(code, node)
 	return node.Handle(), nil
 }
 

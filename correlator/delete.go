@@ -167,6 +167,6 @@ func (c *Correlator) sweep() {
 	}
 	c.groups.forget(c.catalog.gone)
 	for _, p := range c.livePlaces() {
-		c.scheduler.post(p, entry{control: func(p *place) { p.state.Forget(c.catalog.gone) }})
+		c.scheduler.post(p, entry{control: (*place).forget})
 	}
 }

@@ -33,6 +33,7 @@ type place struct {
 	alarm     timer.Timer[*place] // in clock.alarms
 	alarmTime atomic.Uint64       // float bits; infinity while it has none
 	waitingOn *place              // whose queue it needs room in; guarded by parallel.mu
+	endings   int                 // how often it has lost its last tenant
 }
 
 // places are the contexts that have tenants, and the main one.
@@ -40,6 +41,7 @@ type places struct {
 	mu      sync.Mutex
 	live    map[*place]struct{}
 	retired contexts.Counts // the totals of the others
+	ledger  ledger
 }
 
 // entry is an item of a context's input queue. With nothing but a time, it is a clock tick.
@@ -101,6 +103,8 @@ func (p *place) InstanceEnded() {
 	processed, routed := p.state.TakeTotals()
 	all.retired.Processed += processed
 	all.retired.Routed += routed
+	p.state.TakeTallies(all.ledger.add)
+	p.endings++
 }
 
 // livePlaces returns the contexts that are running, in order of creation.

@@ -47,6 +47,8 @@ type Network struct {
 	retimed bool
 	timers  timer.Queue[*Node]
 
+	consumers list[*Node] // the live queries and listeners that are counted
+
 	// The state of an activation.
 	running  *Node
 	soonest  *Node   // the pending node of least rank, unless it is in the heap
@@ -64,7 +66,12 @@ func NewNetwork(host Host, machine *vm.Machine) *Network {
 func (net *Network) Live() bool { return net.live > 0 && !net.closed }
 
 // Close ends everything at once, even in the middle of an activation. The host closes the sources itself.
-func (net *Network) Close() { net.closed = true }
+func (net *Network) Close() {
+	net.closed = true
+	for net.consumers.first != nil {
+		net.consumers.first.item.uncount()
+	}
+}
 
 // Due returns when the network needs an activation for the sake of time, or infinity.
 func (net *Network) Due() float64 {
@@ -115,6 +122,9 @@ func (net *Network) Activate(now float64) error {
 			break
 		}
 		net.running, n.scheduled = n, false
+		if n.count != nil {
+			n.count.Fired++
+		}
 		var err error
 		switch {
 		case n.ended:

@@ -26,8 +26,10 @@ type Node struct {
 	inputs []reader
 	env    *environment
 	query  *query
+	count  *Count
 	timer  timer.Timer[*Node]
 	lane   timer.Lane[*Node]
+	place  link[*Node] // among the network's consumers
 }
 
 // reader is a consumer's link to one of its inputs.
@@ -135,6 +137,7 @@ func (n *Node) Quit() {
 	}
 	n.ended = true
 	n.net.live--
+	n.uncount()
 	n.disarm()
 	n.query, n.env = nil, nil // a node that is running keeps its own hold on them
 	if n.code == nil {
