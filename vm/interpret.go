@@ -647,6 +647,106 @@ top:
 		pc = next(pc)
 		header = instr(pc.Ref)
 		goto call
+	case bytecode.RemJumpNe:
+		if divisor := *integer(fp, pc.C); divisor > 0 {
+			*integer(fp, pc.A) = *integer(fp, pc.B) % divisor
+			pc = next(pc)
+			if *integer(fp, pc.A) != int64(int16(pc.B)) {
+				goto jump
+			}
+			pc = next(pc)
+			goto top
+		}
+	case bytecode.ToFloatAdd:
+		*float(fp, pc.A) = float64(*integer(fp, pc.B))
+		pc = next(pc)
+		*float(fp, pc.A) = *float(fp, pc.B) + *float(fp, pc.C)
+		pc = next(pc)
+		goto top
+	case bytecode.AddFloatSetField:
+		*float(fp, pc.A) = *float(fp, pc.B) + *float(fp, pc.C)
+		pc = next(pc)
+		*integer(*pointer(fp, pc.B), pc.C) = *integer(fp, pc.A)
+		pc = next(pc)
+		goto top
+	case bytecode.AddSetField:
+		*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
+		pc = next(pc)
+		*integer(*pointer(fp, pc.B), pc.C) = *integer(fp, pc.A)
+		pc = next(pc)
+		goto top
+	case bytecode.GetWordAdd:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+			*integer(fp, pc.A) = *(*int64)(unsafe.Add(s.Data, i*8))
+			pc = next(pc)
+			*integer(fp, pc.A) = *integer(fp, pc.B) + *integer(fp, pc.C)
+			pc = next(pc)
+			goto top
+		}
+	case bytecode.AddImmGetWord:
+		*integer(fp, pc.A) = *integer(fp, pc.B) + int64(int16(pc.C))
+		pc = next(pc)
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+			*integer(fp, pc.A) = *(*int64)(unsafe.Add(s.Data, i*8))
+			pc = next(pc)
+			goto top
+		}
+	case bytecode.CopyWord:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+			*integer(fp, pc.A) = *(*int64)(unsafe.Add(s.Data, i*8))
+			pc = next(pc)
+			if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+				*(*int64)(unsafe.Add(s.Data, i*8)) = *integer(fp, pc.A)
+				pc = next(pc)
+				goto top
+			}
+		}
+	case bytecode.GetWordJumpLe:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+			*integer(fp, pc.A) = *(*int64)(unsafe.Add(s.Data, i*8))
+			pc = next(pc)
+			if *integer(fp, pc.A) <= *integer(fp, pc.B) {
+				goto jump
+			}
+			pc = next(pc)
+			goto top
+		}
+	case bytecode.GetWordJumpLt:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+			*integer(fp, pc.A) = *(*int64)(unsafe.Add(s.Data, i*8))
+			pc = next(pc)
+			if *integer(fp, pc.A) < *integer(fp, pc.B) {
+				goto jump
+			}
+			pc = next(pc)
+			goto top
+		}
+	case bytecode.GetRefGetField:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+			*pointer(fp, pc.A) = *(*unsafe.Pointer)(unsafe.Add(s.Data, i*pointerSize))
+			pc = next(pc)
+			*integer(fp, pc.A) = *integer(*pointer(fp, pc.B), pc.C)
+			pc = next(pc)
+			goto top
+		}
+	case bytecode.GetRefGetWord:
+		if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+			*pointer(fp, pc.A) = *(*unsafe.Pointer)(unsafe.Add(s.Data, i*pointerSize))
+			pc = next(pc)
+			if s, i := sequence(fp, pc.B), *integer(fp, pc.C); uint64(i) < uint64(s.Len) {
+				*integer(fp, pc.A) = *(*int64)(unsafe.Add(s.Data, i*8))
+				pc = next(pc)
+				goto top
+			}
+		}
+	case bytecode.SizeJumpLt:
+		*integer(fp, pc.A) = int64(sequence(fp, pc.B).Len)
+		pc = next(pc)
+		if *integer(fp, pc.A) < *integer(fp, pc.B) {
+			goto jump
+		}
+		pc = next(pc)
+		goto top
 	}
 	pc, fp = slowOps[pc.Op](m, pc, fp)
 	goto top

@@ -17,7 +17,7 @@ func divide(m *Machine, pc instr, fp frame) (instr, frame) {
 	switch {
 	case y == 0:
 		return m.raise(pc, fp, errDivideByZero)
-	case pc.Op == bytecode.Div:
+	case bytecode.Unfused(pc.Op) == bytecode.Div:
 		*integer(fp, pc.A) = x / y
 	default:
 		*integer(fp, pc.A) = x % y

@@ -22,25 +22,25 @@ type textBuffer struct {
 func concat(m *Machine, pc instr, fp frame) (instr, frame) {
 	kinds := *(*[]*types.Type)(pc.Ref)
 	parts := slots(fp, pc.B, len(kinds))
-	length := 0
+	size := 0
 	for i, t := range kinds {
 		if t == types.String {
-			length += int(parts[i].N)
+			size += int(parts[i].N)
 		}
 	}
-	if length > value.MaxBytes {
+	if size > value.MaxBytes {
 		return m.raise(pc, fp, value.Throw(value.MemoryAllocationException, "a string cannot be longer than 1 GiB"))
 	}
-	if length < longText {
+	if size < longText {
 		m.text.parts = appendParts(m.text.parts[:0], kinds, parts)
 		*slot(fp, pc.A) = value.String(string(m.text.parts))
 	} else {
-		*slot(fp, pc.A) = m.text.long(kinds, parts, length)
+		*slot(fp, pc.A) = m.text.long(kinds, parts, size)
 	}
 	return m.finish(pc, fp, nil)
 }
 
-func (b *textBuffer) long(kinds []*types.Type, parts []value.Value, length int) value.Value {
+func (b *textBuffer) long(kinds []*types.Type, parts []value.Value, size int) value.Value {
 	var buffer *[]byte
 	for i, g := range b.grown {
 		if kinds[0] == types.String && len(g) > 0 && unsafe.Pointer(&g[0]) == parts[0].P && len(g) == int(parts[0].N) {
@@ -51,7 +51,7 @@ func (b *textBuffer) long(kinds []*types.Type, parts []value.Value, length int) 
 	if buffer == nil {
 		b.next = (b.next + 1) % len(b.grown)
 		buffer = &b.grown[b.next]
-		*buffer = make([]byte, 0, length)
+		*buffer = make([]byte, 0, size)
 	}
 	*buffer = appendParts(*buffer, kinds, parts)
 	return value.String(unsafe.String(unsafe.SliceData(*buffer), len(*buffer)))

@@ -46,6 +46,21 @@ func getEntry(m *Machine, pc instr, fp frame) (instr, frame) {
 	return m.raise(pc, fp, err)
 }
 
+func getEntryOr(m *Machine, pc instr, fp frame) (instr, frame) {
+	found, err := m.finger.Find(slot(fp, pc.B).Dictionary(), *slot(fp, pc.C))
+	if found != nil {
+		*slot(fp, pc.A) = *found
+	} else if err != nil {
+		return m.raise(pc, fp, err)
+	}
+	return next(pc), fp
+}
+
+func length(m *Machine, pc instr, fp frame) (instr, frame) {
+	*integer(fp, pc.A) = int64(m.scratch.Length(slot(fp, pc.B).Str()))
+	return next(pc), fp
+}
+
 func setEntry(m *Machine, pc instr, fp frame) (instr, frame) {
 	return m.finish(pc, fp, m.finger.Put(slot(fp, pc.B).Dictionary(), *slot(fp, pc.C), *slot(fp, pc.A)))
 }

@@ -34,12 +34,15 @@ func init() {
 		bytecode.EqualString: equalString, bytecode.Equal: equal, bytecode.Concat: concat,
 
 		bytecode.NewRecord: newRecord, bytecode.NewMessage: newMessage, bytecode.NewDefault: newDefault,
-		bytecode.GetEntry: getEntry, bytecode.SetEntry: setEntry, bytecode.HasKey: hasKey,
+		bytecode.GetEntry: getEntry, bytecode.GetEntryOr: getEntryOr, bytecode.Length: length, bytecode.SetEntry: setEntry, bytecode.HasKey: hasKey,
 		bytecode.Wrap: wrap, bytecode.Unwrap: unwrap, bytecode.Cast: cast, bytecode.CastWord: castWrongly, bytecode.CastObject: castWrongly, bytecode.Bind: bind,
 
 		bytecode.Alive: alive, bytecode.Throw: throw, bytecode.Unmatched: unmatched, bytecode.Die: die,
 		bytecode.Print: printLine, bytecode.Log: logLine, bytecode.JumpQuiet: jumpQuiet,
 		bytecode.Send: send, bytecode.Spawn: spawn, bytecode.Listen: listen, bytecode.Consume: consume,
+	}
+	for _, pair := range bytecode.Pairs {
+		slowOps[pair.Fused] = slowOps[pair.First]
 	}
 }
 

@@ -76,7 +76,7 @@ func predicate(f func(reflected) bool) Func {
 }
 
 // needs is the error of a method that does not apply to the held type.
-func (r reflected) needs(what string) error {
+func (r *reflected) needs(what string) error {
 	return value.Throw(value.IllegalArgumentException, "%s needs %s, but the any holds %s", r.def.Name, what, r.typ)
 }
 

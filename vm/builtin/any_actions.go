@@ -22,7 +22,7 @@ func getActionNames(r reflected) (value.Value, error) {
 }
 
 // action returns the held action, which must not be empty.
-func (r reflected) action() (*value.Action, error) {
+func (r *reflected) action() (*value.Action, error) {
 	switch {
 	case r.typ.Kind != types.KindAction:
 		return nil, r.needs("an action")

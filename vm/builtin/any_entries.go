@@ -12,7 +12,7 @@ import (
 const hasEntries = "an event, a sequence or a dictionary"
 
 // fields returns the fields that programs can see, with their values in place. A primitive is its own only field.
-func (r reflected) fields(needed string) ([]types.Field, []value.Value, error) {
+func (r *reflected) fields(needed string) ([]types.Field, []value.Value, error) {
 	switch {
 	case r.typ.Kind == types.KindEvent || r.typ.Kind == types.KindLocation:
 		return r.typ.Fields, r.held.Record().Fields(), nil
@@ -22,7 +22,7 @@ func (r reflected) fields(needed string) ([]types.Field, []value.Value, error) {
 	return nil, nil, r.needs(needed)
 }
 
-func (r reflected) keyType() *types.Type {
+func (r *reflected) keyType() *types.Type {
 	switch r.typ.Kind {
 	case types.KindSequence:
 		return types.Integer
@@ -33,12 +33,12 @@ func (r reflected) keyType() *types.Type {
 }
 
 // key returns the method's first argument, which is an any or a field's name, as a key of the held value.
-func (r reflected) key() (value.Value, error) {
+func (r *reflected) key() (value.Value, error) {
 	return cast(value.Wrap(r.def.Type.Params[0], r.args[1]), r.keyType())
 }
 
 // field returns the type and the place of the named field.
-func (r reflected) field(name string) (*types.Type, *value.Value, error) {
+func (r *reflected) field(name string) (*types.Type, *value.Value, error) {
 	fields, values, err := r.fields(hasEntries)
 	if err != nil {
 		return nil, nil, err
@@ -106,7 +106,7 @@ func setEntry(r reflected) (value.Value, error) {
 	return value.Value{}, err
 }
 
-func (r reflected) setElement(key, element value.Value) error {
+func (r *reflected) setElement(key, element value.Value) error {
 	v, err := cast(element, r.typ.Elem)
 	if err != nil {
 		return err
@@ -122,7 +122,7 @@ func (r reflected) setElement(key, element value.Value) error {
 	return nil
 }
 
-func (r reflected) setField(name string, content value.Value) error {
+func (r *reflected) setField(name string, content value.Value) error {
 	t, place, err := r.field(name)
 	if err != nil {
 		return err
@@ -135,7 +135,7 @@ func (r reflected) setField(name string, content value.Value) error {
 }
 
 // anys makes the method's result, a sequence<any> of n elements.
-func (r reflected) anys(n int, element func(i int) value.Value) (value.Value, error) {
+func (r *reflected) anys(n int, element func(i int) value.Value) (value.Value, error) {
 	s := value.NewSequence(r.def.Type.Result)
 	if err := s.SetSize(n, 0); err != nil {
 		return value.Value{}, err
@@ -146,7 +146,7 @@ func (r reflected) anys(n int, element func(i int) value.Value) (value.Value, er
 	return s.Value(), nil
 }
 
-func (r reflected) wrapAll(s *value.Sequence) (value.Value, error) {
+func (r *reflected) wrapAll(s *value.Sequence) (value.Value, error) {
 	return r.anys(s.Len, func(i int) value.Value { return value.Wrap(s.Type().Elem, s.Get(i)) })
 }
 

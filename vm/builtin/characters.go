@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"slices"
 	"strings"
@@ -25,7 +26,9 @@ type characters struct {
 // characters scans text, unless it did so lately. The result is valid until the next call.
 func (s *Scratch) characters(text string) *characters {
 	if len(text) < longString {
-		s.short = characters{text: text, count: countCharacters(text)}
+		if unsafe.StringData(text) != unsafe.StringData(s.short.text) || len(text) != len(s.short.text) {
+			s.short.text, s.short.count = text, countCharacters(text)
+		}
 		return &s.short
 	}
 	known, evict := characters{}, len(s.scanned)-1
@@ -44,6 +47,14 @@ func (s *Scratch) characters(text string) *characters {
 	}
 	s.remember(known.extendedTo(text), evict)
 	return &s.scanned[0]
+}
+
+// Length returns the number of characters in text.
+func (s *Scratch) Length(text string) int {
+	if len(text) < longString {
+		return countCharacters(text)
+	}
+	return s.characters(text).count
 }
 
 // remember puts c first among the scanned strings, and drops the one at position evict.
@@ -79,12 +90,15 @@ func countCharacters(text string) int {
 
 func isASCII(text string) bool {
 	var seen uint64
-	for ; len(text) >= 8; text = text[8:] { // compiles to one load
-		seen |= uint64(text[0]) | uint64(text[1])<<8 | uint64(text[2])<<16 | uint64(text[3])<<24 |
-			uint64(text[4])<<32 | uint64(text[5])<<40 | uint64(text[6])<<48 | uint64(text[7])<<56
+	if len(text) < 8 {
+		for i := range len(text) {
+			seen |= uint64(text[i])
+		}
+		return seen < utf8.RuneSelf
 	}
-	for i := range len(text) {
-		seen |= uint64(text[i])
+	bytes := unsafe.Slice(unsafe.StringData(text), len(text))
+	for seen = binary.LittleEndian.Uint64(bytes[len(bytes)-8:]); len(bytes) > 8; bytes = bytes[8:] {
+		seen |= binary.LittleEndian.Uint64(bytes)
 	}
 	return seen&0x8080808080808080 == 0
 }

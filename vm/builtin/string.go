@@ -87,7 +87,7 @@ func stringCase(convert func(string) string) Func {
 }
 
 func stringLength(env Env, _ *types.Action, args []value.Value) (value.Value, error) {
-	return intValue(env.Scratch().characters(args[0].Str()).count), nil
+	return intValue(env.Scratch().Length(args[0].Str())), nil
 }
 
 // fromEnd applies the rule that a negative position counts from the end.

@@ -131,6 +131,18 @@ const (
 	AddFloatSetGlobal
 	AddReturn
 	AddImmCall
+	RemJumpNe
+	ToFloatAdd
+	AddFloatSetField
+	AddSetField
+	GetWordAdd
+	AddImmGetWord
+	CopyWord
+	GetWordJumpLe
+	GetWordJumpLt
+	GetRefGetField
+	GetRefGetWord
+	SizeJumpLt
 	MoveWordCall
 	MoveCall
 	LoadIntCall
@@ -160,8 +172,10 @@ const (
 	NewMessage     // as NewRecord, for an event that only a Send will see
 	NewDefault     // A = the default value of type C
 	GetEntry       // A = B[C], in a dictionary
+	GetEntryOr     // A = B[C], if there is such an entry
 	SetEntry       // B[C] = A
 	HasKey         // A = B.hasKey(C)
+	Length         // A = B.length()
 	Wrap           // A = an any or optional that holds B, of type C
 	Unwrap         // A = what B holds, known to be of type C
 	Cast           // A = <C> B
@@ -297,6 +311,18 @@ var formats = [NumOps]struct{ name, operands string }{
 	AddFloatSetGlobal: {"AddFloatSetGlobal", "Www"},
 	AddReturn:         {"AddReturn", "Www"},
 	AddImmCall:        {"AddImmCall", "Wwi"},
+	RemJumpNe:         {"RemJumpNe", "Www"},
+	ToFloatAdd:        {"ToFloatAdd", "Ww"},
+	AddFloatSetField:  {"AddFloatSetField", "Www"},
+	AddSetField:       {"AddSetField", "Www"},
+	GetWordAdd:        {"GetWordAdd", "Wpw"},
+	AddImmGetWord:     {"AddImmGetWord", "Wwi"},
+	CopyWord:          {"CopyWord", "Wpw"},
+	GetWordJumpLe:     {"GetWordJumpLe", "Wpw"},
+	GetWordJumpLt:     {"GetWordJumpLt", "Wpw"},
+	GetRefGetField:    {"GetRefGetField", "Ppw"},
+	GetRefGetWord:     {"GetRefGetWord", "Ppw"},
+	SizeJumpLt:        {"SizeJumpLt", "Wp"},
 	MoveWordCall:      {"MoveWordCall", "Ww"},
 	MoveCall:          {"MoveCall", "Pp"},
 	LoadIntCall:       {"LoadIntCall", "W#"},
@@ -323,8 +349,10 @@ var formats = [NumOps]struct{ name, operands string }{
 	NewMessage:        {"NewMessage", "P-t"},
 	NewDefault:        {"NewDefault", "P-t"},
 	GetEntry:          {"GetEntry", "Ppv"},
+	GetEntryOr:        {"GetEntryOr", "vpv"},
 	SetEntry:          {"SetEntry", "vpv"},
 	HasKey:            {"HasKey", "Wpv"},
+	Length:            {"Length", "Wp"},
 	Wrap:              {"Wrap", "Pvt"},
 	Unwrap:            {"Unwrap", "Ppt"},
 	Cast:              {"Cast", "Ppt"},
@@ -363,6 +391,18 @@ var Pairs = [...]Pair{
 	{AddFloat, SetGlobalWord, AddFloatSetGlobal},
 	{Add, ReturnWord, AddReturn},
 	{AddImm, Call, AddImmCall},
+	{Rem, JumpNeImm, RemJumpNe},
+	{IntToFloat, AddFloat, ToFloatAdd},
+	{AddFloat, SetFieldWord, AddFloatSetField},
+	{Add, SetFieldWord, AddSetField},
+	{GetWord, Add, GetWordAdd},
+	{AddImm, GetWord, AddImmGetWord},
+	{GetWord, SetWord, CopyWord},
+	{GetWord, JumpLe, GetWordJumpLe},
+	{GetWord, JumpLt, GetWordJumpLt},
+	{GetRef, GetFieldWord, GetRefGetField},
+	{GetRef, GetWord, GetRefGetWord},
+	{Size, JumpLt, SizeJumpLt},
 	{GetFieldWord, ReturnWord, GetFieldReturn},
 	{GetGlobalWord, GetFieldWord, GetGlobalGetField},
 	{GetGlobalWord, AddImm, GetGlobalAddImm},

@@ -45,6 +45,7 @@ var intrinsics = [...]struct {
 	op    bytecode.Op
 }{
 	{types.KindSequence, "size", bytecode.Size},
+	{types.KindString, "length", bytecode.Length},
 	{types.KindInteger, "toFloat", bytecode.IntToFloat},
 	{types.KindFloat, "abs", bytecode.AbsFloat},
 	{types.KindFloat, "sqrt", bytecode.SqrtFloat},
@@ -67,10 +68,22 @@ func (f *function) intrinsic(e *ir.Call, dst reg) bool {
 	case isBuiltIn(e.Action, types.KindDictionary, "add"):
 		dict, key := f.operand(e.Receiver), f.operand(e.Args[0])
 		f.emitRegs(bytecode.SetEntry, f.operand(e.Args[1]), dict, key)
+	case isBuiltIn(e.Action, types.KindDictionary, "getOr"):
+		f.getOr(e, e.Args[1], dst)
+	case isBuiltIn(e.Action, types.KindDictionary, "getOrDefault") && e.Type.Kind < types.KindSequence:
+		f.getOr(e, &ir.New{Typed: e.Typed}, dst)
 	default:
 		return false
 	}
 	return true
+}
+
+func (f *function) getOr(e *ir.Call, fallback ir.Expr, dst reg) {
+	result := f.reserve(1)
+	dict, key := f.operand(e.Receiver), f.operand(e.Args[0])
+	f.eval(fallback, result)
+	f.emitRegs(bytecode.GetEntryOr, result, dict, key)
+	f.move(e.Type, dst, result)
 }
 
 func (f *function) callValue(e *ir.CallValue) reg {

@@ -43,6 +43,9 @@ func Compare(t *types.Type, a, b Value) (Ordering, error) {
 	if t.IsPrimitive() {
 		return comparePrimitives(t, a, b), nil
 	}
+	if t.Flat() {
+		return compareFlat(t, a, b), nil
+	}
 	t, a, b, order, err := compareOutsides(t, a, b)
 	if t == nil {
 		return order, err
@@ -122,6 +125,25 @@ func contextID(v Value) int64 {
 		return c.ID
 	}
 	return 0
+}
+
+// compareFlat compares records that hold no objects, and so need no stack and cannot fail.
+func compareFlat(t *types.Type, a, b Value) Ordering {
+	for i := range t.Fields {
+		field, x, y := t.Fields[i].Type, *a.Record().Field(i), *b.Record().Field(i)
+		var order Ordering
+		switch {
+		case (field.Kind == types.KindInteger || field.Kind == types.KindString) && x == y:
+		case field.IsPrimitive():
+			order = comparePrimitives(field, x, y)
+		default:
+			_, _, _, order, _ = compareOutsides(field, x, y)
+		}
+		if order != Same {
+			return order
+		}
+	}
+	return Same
 }
 
 func compareObjects(t *types.Type, a, b Value) (Ordering, error) {

@@ -1,9 +1,11 @@
 package value
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/weir-epl/weir/lang/types"
 )
@@ -11,6 +13,7 @@ import (
 // The seeds keep outside data from choosing keys that collide. No program can observe them.
 var (
 	stringSeed = maphash.MakeSeed()
+	textSeed   = maphash.String(stringSeed, "text")
 	wordSeed   = maphash.String(stringSeed, "word")
 )
 
@@ -27,7 +30,25 @@ func (s slot) empty() bool { return s.hash == 0 }
 
 func wordHash(n uint64) uint32 { return uint32(scramble(n^wordSeed)) | usedBit }
 
-func stringHash(s string) uint32 { return uint32(maphash.String(stringSeed, s)) | usedBit }
+func stringHash(s string) uint32 { return uint32(seededHash(s)) | usedBit }
+
+// seededHash hashes a short string itself, which takes half the time of a call to maphash.
+func seededHash(s string) uint64 {
+	var first, last uint64
+	switch b, n := unsafe.Slice(unsafe.StringData(s), len(s)), len(s); {
+	case n > 16:
+		return maphash.String(stringSeed, s)
+	case n >= 8:
+		first, last = binary.LittleEndian.Uint64(b), binary.LittleEndian.Uint64(b[n-8:])
+	case n >= 4:
+		first, last = uint64(binary.LittleEndian.Uint32(b)), uint64(binary.LittleEndian.Uint32(b[n-4:]))
+	case n > 0:
+		first = uint64(b[0]) | uint64(b[n/2])<<8 | uint64(b[n-1])<<16
+	}
+	hi, lo := bits.Mul64(first^wordSeed, last^textSeed)
+	hi, lo = bits.Mul64(hi^lo+uint64(len(s)), 0x9e3779b97f4a7c15)
+	return hi ^ lo
+}
 
 func contentHash(t *types.Type, key Value) (uint32, error) {
 	hash, err := hasher{forKey: true}.hash(t, key)
@@ -88,7 +109,7 @@ func (d *Dictionary) locateString(key string) (*Value, probe) {
 	}
 	hash := stringHash(key)
 	for at := hash; ; at++ {
-		if s := *d.slotAt(at); s.hash == hash && d.entryIn(s).key.Str() == key {
+		if s := *d.slotAt(at); s.hash == hash && (d.entryIn(s).key == String(key) || d.entryIn(s).key.Str() == key) {
 			return &d.entryIn(s).value, probe{hash, at}
 		} else if s.empty() {
 			return nil, probe{hash, at}

@@ -2,7 +2,6 @@ package value
 
 import (
 	"hash/fnv"
-	"hash/maphash"
 	"math"
 	"math/bits"
 	"unsafe"
@@ -36,7 +35,7 @@ func (h hasher) start() uint64 {
 
 func (h hasher) text(s string) uint64 {
 	if h.forKey {
-		return maphash.String(stringSeed, s)
+		return seededHash(s)
 	}
 	sum := fnv.New64a()
 	_, _ = sum.Write(unsafe.Slice(unsafe.StringData(s), len(s))) // it never fails
@@ -48,7 +47,11 @@ func (h hasher) hash(t *types.Type, v Value) (uint64, error) {
 	if t == nil {
 		return hash, err
 	}
-	inside, err := h.object(t, v)
+	object := hasher.object
+	if t.Flat() {
+		object = hasher.flat
+	}
+	inside, err := object(h, t, v)
 	return combine(hash, inside), err
 }
 
@@ -96,6 +99,15 @@ func (h hasher) addOutside(hash uint64, t *types.Type, v Value) (uint64, *types.
 		word = math.MaxUint64
 	}
 	return combine(hash, word), nil, v, nil
+}
+
+// flat is object for a record that holds no others.
+func (h hasher) flat(t *types.Type, v Value) (hash uint64, err error) {
+	hash = h.start()
+	for i := 0; i < len(t.Fields) && err == nil; i++ {
+		hash, _, _, err = h.addOutside(hash, t.Fields[i].Type, *v.Record().Field(i))
+	}
+	return hash, err
 }
 
 func (h hasher) object(t *types.Type, v Value) (uint64, error) {
