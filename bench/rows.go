@@ -72,7 +72,8 @@ func allRows(quick bool) []row {
 	for _, w := range workload.All() {
 		rows = append(rows, workloadRow(w))
 	}
-	return append(rows, heapRow(), startRow(), compileRow(), eventFileRow(), echoRow(), parallelRow(), idleRow(), profilerRow())
+	return append(rows, heapRow(), startRow(), compileRow(), eventFileRow(), echoRow(),
+		loopbackRow(), latencyRow(), parallelRow(), idleRow(), profilerRow())
 }
 
 // env is what a measurement is given.

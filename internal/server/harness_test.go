@@ -55,7 +55,7 @@ const patience = 20 * time.Second
 // rig is a real server with a client. It is also the server's Control.
 type rig struct {
 	*client.Client
-	t      *testing.T
+	t      testing.TB
 	ctx    context.Context
 	engine *correlator.Correlator
 	server *server.Server
@@ -68,13 +68,13 @@ type rig struct {
 
 type option = func(*correlator.Config, *server.Config)
 
-func start(t *testing.T, options ...option) *rig {
+func start(t testing.TB, options ...option) *rig {
 	r := listen(t, options...)
 	r.serve()
 	return r
 }
 
-func listen(t *testing.T, options ...option) *rig {
+func listen(t testing.TB, options ...option) *rig {
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	t.Cleanup(cancel)
 	r := &rig{t: t, ctx: ctx, logging: api.Logging{Level: "INFO"}}
@@ -159,7 +159,7 @@ func (r *rig) flush() {
 type output struct {
 	*bufio.Reader
 	io.Closer
-	t *testing.T
+	t testing.TB
 }
 
 func (r *rig) receive(s client.Subscription) output {
@@ -193,7 +193,7 @@ func (r *rig) curl(method, path, body string, headers ...string) (int, string) {
 	return roundTrip(r.t, &http.Transport{}, request)
 }
 
-func roundTrip(t *testing.T, transport *http.Transport, request *http.Request) (int, string) {
+func roundTrip(t testing.TB, transport *http.Transport, request *http.Request) (int, string) {
 	t.Helper()
 	transport.DisableKeepAlives = true
 	reply, err := transport.RoundTrip(request)

@@ -47,7 +47,8 @@ type link struct {
 	api.Link
 	patient   bool // it keeps trying even if the first attempt fails
 	end       context.CancelFunc
-	attempted chan error // gets the outcome of the first attempt
+	attempted chan struct{} // closed after the first attempt, once firstErr is set
+	firstErr  error
 	connected atomic.Bool
 }
 
@@ -167,7 +168,8 @@ func (s *Server) connect(r *http.Request, request api.Link) error {
 		return err
 	}
 	select {
-	case err = <-l.attempted:
+	case <-l.attempted:
+		err = l.firstErr
 	case <-r.Context().Done():
 		err = r.Context().Err()
 	}
@@ -200,7 +202,7 @@ func (s *Server) startLink(request api.Link, patient bool) (*link, error) {
 		request.Channels = []string{allChannels}
 	}
 	ctx, end := context.WithCancel(s.intake.open)
-	l := &link{Link: request, patient: patient, end: end, attempted: make(chan error, 1)}
+	l := &link{Link: request, patient: patient, end: end, attempted: make(chan struct{})}
 	err := s.links.add(l)
 	if err != nil || len(l.Channels) == 0 {
 		end()
@@ -221,7 +223,8 @@ func (s *Server) maintain(ctx context.Context, l *link) {
 			s.logf(correlator.Info, "Connected to %s, to receive its events", who)
 		}
 		if first {
-			if l.attempted <- err; err != nil && !l.patient {
+			l.firstErr = err
+			if close(l.attempted); err != nil && !l.patient {
 				return
 			}
 		}
