@@ -90,10 +90,16 @@ type Server struct {
 	rejected         atomic.Int64
 	profileFrequency atomic.Int64
 
+	// headroom is never touched, so it is not resident, but the collector counts it as live. Without it a small
+	// program is collected every few thousand events that are queued, which doubles their cost.
+	headroom []byte
+
 	stopping sync.Once
 	stopped  chan struct{} // closed once the port is free and stopErr is set
 	stopErr  error
 }
+
+const headroomSize = 32 << 20
 
 // Listen takes the port and writes the token file. Call Shutdown when done, whether or not Serve was called.
 func Listen(config Config) (*Server, error) {
@@ -106,6 +112,7 @@ func Listen(config Config) (*Server, error) {
 		_ = s.listener.Close()
 		return nil, err
 	}
+	s.headroom = make([]byte, headroomSize)
 	s.intake.init()
 	s.outflow.init()
 	s.background.init()
