@@ -77,7 +77,8 @@ func (a *attached) close() {
 	<-a.ended
 }
 
-func (a *attached) name() string { return a.id }
+func (a *attached) outlivesSession() bool { return true }
+func (a *attached) name() string          { return a.id }
 
 func (a *attached) inject(ctx context.Context, replace bool, sources ...correlator.Source) error {
 	if replace {

@@ -14,6 +14,7 @@ type Backend interface {
 	// lost is called if the correlator goes away.
 	follow(show func(api.Notice), lost func(error)) error
 	close()
+	outlivesSession() bool
 	// name is what the session calls the code that it makes for itself. No other session has it.
 	name() string
 

@@ -29,23 +29,23 @@ func (s *session) commands() []commandInfo {
 	words := func(list ...string) func(string) []string { return func(string) []string { return list } }
 	return []commandInfo{
 		{"help", "", "Show this list.", s.help, nil},
-		{"load", "PATH...", "Inject .mon files and folders, replacing their monitors; send .evt files.", s.loadCommand, fileNames},
+		{"load", "PATH...", "Inject .mon files, or send .evt files.", s.loadCommand, fileNames},
 		{"delete", "[--force] [--kill] NAME...", "Unload monitors and types.", s.deleteCommand, func(string) []string {
 			return slices.Concat(s.monitorNames(), s.typeNames(), []string{"--force", "--kill"})
 		}},
-		{"time", "[SECONDS]", "Show the time, or move an external clock to it.", s.timeCommand, nil},
-		{"advance", "DURATION", "Move an external clock on by seconds, or by a duration such as 1m30s.", s.advance, nil},
+		{"time", "[SECONDS]", "Show the time, or move the clock to it.", s.timeCommand, nil},
+		{"advance", "DURATION", "Move the clock on, such as by 5 or 1m30s.", s.advance, nil},
 		{"status", "", "Show the correlator's counts.", s.status, nil},
-		{"listeners", "", "List the live entries, and the listeners of monitors.", s.listeners, nil},
+		{"listeners", "", "List live entries and other listeners.", s.listeners, nil},
 		{"stop", "N...|last|all", "End live entries.", s.stop, func(string) []string { return append(s.liveNumbers(), "last", "all") }},
 		{"monitors", "", "List the monitors.", s.monitors, nil},
 		{"types", "", "List the event types and their fields.", s.types, nil},
 		{"vars", "", "List the variables declared here.", s.variables, nil},
-		{"channels", "", "List the channels with a subscriber or with output.", s.channelsCommand, nil},
-		{"watch", "[CHANNEL...|--all|--none]", "Choose the output events to show; by default, those that no context gets.", s.watch,
+		{"channels", "", "List the channels in use.", s.channelsCommand, nil},
+		{"watch", "[CHANNEL...|--all|--none]", "Choose which output events are shown.", s.watch,
 			func(string) []string { return append(s.channelNames(), "--all", "--none") }},
 		{"trace", "on|off", "Show each match, route, send and spawn.", s.trace, words("on", "off")},
-		{"profile", "on|off|reset|show|save FILE", "Find where the time goes. A .csv file gets Apama's format, any other pprof's.",
+		{"profile", "on|off|reset|show|save FILE", "Find where the time goes.",
 			s.profile, words("on", "off", "reset", "show", "save")},
 		{"quit", "", "Leave. So does Ctrl-D.", func(context.Context, []string) error { return errQuit }, nil},
 	}
@@ -99,7 +99,7 @@ func (s *session) command(ctx context.Context, line string) error {
 
 func (s *session) help(context.Context, []string) error {
 	s.table("", []string{"TYPE THIS", "TO"}, [][]string{
-		{`event Tick { string name; float price; }`, "inject a definition, or replace a monitor"},
+		{`event Tick { string name; float price; }`, "inject a definition"},
 		{`Tick("A", 3)   "prices",Tick(name, 2.0 * p)`, "send an event"},
 		{`on all Tick() as t { print t.name; }`, "start a listener"},
 		{`float p := 2.5;   p * p`, "declare a variable; show a value"},

@@ -30,8 +30,9 @@ type token struct {
 
 const word = `[A-Za-z_$][\w$]*`
 
-// tokenPattern matches a string, a comment or its start, a dotted name, a number, or any other character.
-var tokenPattern = regexp.MustCompile(`"(?:[^"\\]|\\.)*"?|//.*|/\*|#?` + word + `(?:\.#?` + word + `)*|\d+(?:\.\d*)?(?:[eE][-+]?\d+)?|\S`)
+// tokenPattern matches a string, a comment or its start, a dotted name, an event file's comment, a number, or any
+// other character.
+var tokenPattern = regexp.MustCompile(`"(?:[^"\\]|\\.)*"?|//.*|/\*|#?` + word + `(?:\.#?` + word + `)*|#.*|\d+(?:\.\d*)?(?:[eE][-+]?\d+)?|\S`)
 
 var namePattern = regexp.MustCompile(`^#?` + word)
 
@@ -84,7 +85,7 @@ func (e *entry) addToken(t token) {
 			e.stray = &t
 		}
 	}
-	if !strings.HasPrefix(t.text, "//") {
+	if isComment := strings.HasPrefix(t.text, "//") || t.text[0] == '#' && !t.isName(); !isComment {
 		e.tokens = append(e.tokens, t)
 	}
 }
@@ -108,9 +109,15 @@ const (
 	code             // an event, an expression or statements
 )
 
+// isRemark reports whether the entry starts with "#", as a comment in an event file does.
+func (e *entry) isRemark() bool { return strings.HasPrefix(e.token(0), "#") }
+
 func (e *entry) kind() kind {
+	if e.isRemark() {
+		return blank
+	}
 	switch first, second := e.token(0), e.token(1); first {
-	case "", "#":
+	case "":
 		return blank
 	case ":":
 		return command
@@ -129,7 +136,7 @@ func (e *entry) kind() kind {
 // complete reports whether the entry needs no further line.
 func (e *entry) complete() bool {
 	switch k, first := e.kind(), e.token(0); {
-	case k == command, k == directive, first == "#", e.stray != nil:
+	case k == command, k == directive, e.isRemark(), e.stray != nil:
 		return true
 	case e.comment != nil, len(e.open) > 0:
 		return false

@@ -149,7 +149,7 @@ func (o *output) showReport(kind, text string) {
 	item := strings.TrimSuffix(strings.TrimPrefix(text, "["), "]")
 	switch kind {
 	case valueReport:
-		o.write(o.stdout, item)
+		o.write(o.stdout, plain(item))
 	case eventReport:
 		o.outcome.event = item
 	case errorReport:
@@ -177,8 +177,8 @@ func (o *output) showLog(n api.Notice) {
 	case own && !slices.Contains([]string{"WARN", "ERROR", "FATAL"}, n.Level), own && strings.HasSuffix(n.Text, "] Stack dump:"):
 	case own && strings.HasPrefix(n.Text, "\t"):
 		o.showFrame(n.Text)
-	case own && strings.HasPrefix(n.Text, "Failed to parse the event") && strings.Contains(n.Text, ClientName):
-		// The session has had the cause in the reply.
+	case own && strings.Contains(n.Text, `sender "`+ClientName+`"`):
+		// It is about a rejected line, whose sender has had the cause in the reply.
 	case own && headline != nil:
 		o.failed = true
 		o.write(o.stderr, fmt.Sprintf("exception in <entry %s>, whose listeners have ended: %s", headline[2], headline[3]))

@@ -128,7 +128,7 @@ func (s *session) loop(ctx context.Context, in input) error {
 
 // handle carries an entry out and reports how it failed. Its error ends the session.
 func (s *session) handle(ctx context.Context, e *entry) error {
-	if e.kind() == blank && e.comment == nil {
+	if e.kind() == blank && e.complete() {
 		return nil
 	}
 	s.entries++
@@ -182,8 +182,7 @@ func (s *session) dispatch(ctx context.Context, e *entry) error {
 	return s.refresh(ctx)
 }
 
-var errGaveUp = errors.New("the correlator is still busy, and the entry may yet take effect; " +
-	":stop N or :delete --kill NAME ends code that is stuck")
+var errGaveUp = errors.New("the correlator is still busy; :stop N or :delete --kill NAME ends code that is stuck")
 
 // interruptibly runs work. At Ctrl-C, or when the session ends, it kills what the work is stuck in.
 func (s *session) interruptibly(ctx context.Context, work func(context.Context) error) error {
@@ -244,7 +243,7 @@ func (s *session) refresh(ctx context.Context) error {
 		}
 		for _, part := range append(s.members[name].typeNames(), s.name) {
 			was, existed := before[part]
-			if now, exists := s.events[part]; existed && (!exists || !slices.Equal(was.Fields, now.Fields)) {
+			if now, exists := s.events[part]; existed && (!exists || was.File != now.File || !slices.Equal(was.Fields, now.Fields)) {
 				delete(s.members, name)
 				s.out.notice("the variable %s is gone, because %s was deleted or changed", name, strings.Replace(part, s.name, "its storage", 1))
 				break
@@ -257,7 +256,7 @@ func (s *session) refresh(ctx context.Context) error {
 
 // cleanUp takes away what the session made for itself. All of that uses the session's event type.
 func (s *session) cleanUp() {
-	if _, shared := s.backend.(*attached); !shared {
+	if !s.backend.outlivesSession() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), replyTimeout)

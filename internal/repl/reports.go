@@ -2,6 +2,7 @@ package repl
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/csv"
 	"fmt"
@@ -147,7 +148,9 @@ func (s *session) showProfile(ctx context.Context) error {
 	var rows [][]string
 	for _, r := range records[1:] {
 		if r[cumulative] != "0" && !strings.Contains(r[location], "::startupAction::") {
-			rows = append(rows, []string{r[own], r[cumulative], strings.TrimSpace(plain(r[location]) + " " + r[source])})
+			// A location is "monitor:owner.action", and the owner says enough.
+			_, action, _ := strings.Cut(r[location], ":")
+			rows = append(rows, []string{r[own], r[cumulative], strings.TrimSpace(plain(cmp.Or(action, r[location])) + " " + r[source])})
 		}
 	}
 	s.table("there are no samples; :profile on starts taking them", []string{"TICKS", "CUMULATIVE", "LOCATION"}, rows)

@@ -39,7 +39,7 @@ func (e *entry) asEvent() *typedEvent {
 		if depth > 0 {
 			continue
 		}
-		if next := e.token(i + 1); next == "" || next == "#" || next == ";" && e.token(i+2) == "" {
+		if next := e.token(i + 1); next == "" || next == ";" && e.token(i+2) == "" {
 			return v
 		}
 		break
@@ -102,7 +102,7 @@ func blankOut(r rune) rune {
 // eventText returns the event on one line with full type names. It is not literal if it has to be computed.
 func (s *session) eventText(v *typedEvent) (text string, literal bool) {
 	var line strings.Builder
-	for i := v.start; i < len(v.tokens) && v.token(i) != "#"; i++ {
+	for i := v.start; i < len(v.tokens); i++ {
 		t := v.token(i)
 		_, isMember := s.members[v.tokens[i].head()]
 		isSign := (t == "-" || t == "+") && strings.Contains("([{,:", v.token(i-1))

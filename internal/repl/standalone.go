@@ -34,8 +34,9 @@ func (s *standalone) follow(show func(api.Notice), _ func(error)) error {
 	return nil
 }
 
-func (s *standalone) close()       { s.engine.Close() }
-func (s *standalone) name() string { return sessionPrefix + "0" }
+func (s *standalone) close()                { s.engine.Close() }
+func (s *standalone) outlivesSession() bool { return false }
+func (s *standalone) name() string          { return sessionPrefix + "0" }
 
 func (s *standalone) inject(_ context.Context, replace bool, sources ...correlator.Source) error {
 	if replace {

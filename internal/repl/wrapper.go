@@ -81,8 +81,12 @@ func (e *entry) parseClosed(before, after string) (file *ast.File, semicolon str
 			return file, "", err
 		}
 	}
-	file, err = e.parse(before, ";"+after)
-	return file, ";", err
+	// A brace can end a dictionary as well as a block. If neither reading parses, the one with less wrong is meant.
+	file, closedErr := e.parse(before, ";"+after)
+	if err != nil && closedErr != nil && len(err.Error()) <= len(closedErr.Error()) {
+		return nil, "", err
+	}
+	return file, ";", closedErr
 }
 
 // within returns the part of the entry that a node covers, given the glue that it was parsed behind.
@@ -94,8 +98,13 @@ func (e *entry) within(before string, n ast.Node) diag.Span {
 // explain turns errors in the wrapper into errors in what was typed. It leaves any other error alone.
 func (w *wrapper) explain(err error) error {
 	source := diag.NewSource(w.entry.file(), w.source.String())
+	faults := faultsIn(source, err)
+	// Faults in glue follow from any in the typed text.
+	if typed := slices.DeleteFunc(slices.Clone(faults), w.inGlue); len(typed) > 0 {
+		faults = typed
+	}
 	var reports []string
-	for _, fault := range faultsIn(source, err) {
+	for _, fault := range faults {
 		if report := string(w.locate(fault)); !slices.Contains(reports, report) {
 			reports = append(reports, report)
 		}
@@ -104,6 +113,12 @@ func (w *wrapper) explain(err error) error {
 		return err
 	}
 	return compileError(strings.Join(append(reports, pinnedPattern.FindAllString(err.Error(), -1)...), "\n"))
+}
+
+func (w *wrapper) inGlue(fault *diag.Error) bool {
+	return !slices.ContainsFunc(w.pieces, func(p piece) bool {
+		return p.at <= fault.Span.Start && fault.Span.Start < p.at+p.End-p.Start
+	})
 }
 
 // pinnedPattern matches what correlator.Replace adds after its diagnostics.
