@@ -28,12 +28,12 @@ func TestNamedValues(t *testing.T) {
 func TestTextForm(t *testing.T) {
 	zeros := strings.Repeat("0", 100_000)
 	for text, want := range map[string]string{
-		"1.0": "1", "12.50": "12.5", ".5": "0.5", "5.": "5", "+2.5d": "2.5", "-0.002": "-0.002", "-0.0": "-0",
+		"1.0": "1", "12.50": "12.5", ".5": "0.5", "5.": "5", "+2.5d": "2.5", "-0.002": "-0.002", "-0.0": "0", "-inFINity": "-Infinity",
 		"0.0002": "0.0002", "0.00001": "1e-5", "0.00000625": "6.25e-6", "1E3": "1000", "1e+5": "100000",
 		"1000000": "1e6", "3200000": "3200000", "1700000000": "1.7e9", "1700000000.25": "1700000000.25",
 		"-Infinity": "-Infinity", "1e385": "Infinity", "9.9999999999999995e384": "Infinity",
 		"5e-399": "0", "5.1e-399": "1e-398", "0e999": "0",
-		"1e99999999999999999999": "Infinity", "-1e-99999999999999999999": "-0",
+		"1e99999999999999999999": "Infinity", "-1e-99999999999999999999": "0",
 		"1.0000000000000005" + zeros:       "1",
 		"1.0000000000000005" + zeros + "1": "1.000000000000001",
 		"0." + zeros + "7e100001":          "7",
@@ -44,7 +44,7 @@ func TestTextForm(t *testing.T) {
 }
 
 func TestParseRefusesOtherText(t *testing.T) {
-	for _, text := range []string{"", "-", ".", "d", "e5", "1e", "1e+", "1.2.3", "1e2.5", "--1", "-+1", " 1", "1 ", "1dd", "0x10", "1_0", "nan", "Inf"} {
+	for _, text := range []string{"", "-", ".", "d", "e5", "1e", "1e+", "1.2.3", "1e2.5", "--1", "-+1", " 1", "1 ", "1dd", "0x10", "1_0", "Inf"} {
 		_, ok := Parse(text)
 		assert.False(t, ok, text)
 	}
@@ -75,7 +75,7 @@ func TestFromIntAndFloat(t *testing.T) {
 	for want, d := range map[string]Decimal{
 		"-7": FromInt(-7), "-9223372036854776000": FromInt(math.MinInt64), "12345678901234560": FromInt(12345678901234565),
 		"0.1": FromFloat(0.1), "0.3": FromFloat(0.30000000000000004), "4.940656458412465e-324": FromFloat(5e-324),
-		"-0": FromFloat(math.Copysign(0, -1)), "-Infinity": FromFloat(math.Inf(-1)), "NaN": FromFloat(math.NaN()),
+		"0": FromFloat(math.Copysign(0, -1)), "-Infinity": FromFloat(math.Inf(-1)), "NaN": FromFloat(math.NaN()),
 	} {
 		assert.Equal(t, want, d.String())
 	}
@@ -89,7 +89,7 @@ func TestScale(t *testing.T) {
 	assert.Equal(t, "-0.5", d.FractionalPart().String())
 	assert.Equal(t, "-1.235", d.Scalbn(-2).String())
 	assert.Equal(t, "-Infinity", d.Scalbn(math.MaxInt64).String())
-	assert.Equal(t, "-0", d.Scalbn(math.MinInt64).String())
+	assert.Equal(t, "-0.0", d.Scalbn(math.MinInt64).FormatFixed(1))
 	assert.Equal(t, "0.9999999999999999", One.NextAfter(0).String())
 	assert.Equal(t, "1.000000000000001", One.NextAfter(Inf).String())
 }

@@ -21,12 +21,11 @@ func (d Decimal) Append(dst []byte) []byte {
 	if d.IsNaN() {
 		return append(dst, "NaN"...)
 	}
-	dst = d.appendSign(dst)
-	switch {
-	case d.IsInf():
-		return append(dst, "Infinity"...)
-	case d.IsZero():
+	if d.IsZero() { // Apama shows no sign on a decimal zero
 		return append(dst, '0')
+	}
+	if dst = d.appendSign(dst); d.IsInf() {
+		return append(dst, "Infinity"...)
 	}
 	coef, exp := trimZeros(d.unpack())
 	count := countDigits(coef)

@@ -2,15 +2,15 @@ package decimal
 
 import "strings"
 
-// Parse reads the whole of text as a number: an optional sign, then Infinity,
-// NaN, or digits with an optional point, exponent and suffix d. The result is
-// the nearest decimal, and an infinity if the number is too large.
+// Parse reads the whole of text as a number: an optional sign, then Infinity or
+// NaN in any case, or digits with an optional point, exponent and suffix d. The
+// result is the nearest decimal, and an infinity if the number is too large.
 func Parse(text string) (Decimal, bool) {
 	sign, text := cutSign(text)
-	switch text {
-	case "NaN":
+	switch {
+	case strings.EqualFold(text, "NaN"):
 		return NaN, true
-	case "Infinity":
+	case strings.EqualFold(text, "Infinity"):
 		return sign | Inf, true
 	}
 	text = strings.TrimSuffix(text, "d")

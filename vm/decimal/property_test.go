@@ -117,7 +117,7 @@ func TestOrderAgreesWithApd(t *testing.T) {
 
 func TestTextAndFloatConversions(t *testing.T) {
 	forPairs(5000, func(a, b Decimal) {
-		require.True(t, a.BitEquals(number(t, a.String())), "%v", a)
+		require.True(t, a.BitEquals(number(t, a.String())) || a.IsZero() && a.String() == "0", "%v", a)
 		require.True(t, a.BitEquals(number(t, a.FormatScientific(precision))), "%v", a)
 		require.True(t, a.BitEquals(number(t, a.FormatFixed(-minExp))), "%v", a)
 

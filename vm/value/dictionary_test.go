@@ -94,7 +94,11 @@ func TestEqualNumbersAreOneKey(t *testing.T) {
 	w := newWorld(t)
 	for _, padding := range []string{"", ",2:0,3:0,4:0,5:0,6:0,7:0,8:0,9:0,10:0"} {
 		for _, key := range []string{"float", "decimal"} {
-			typ, v := w.value("dictionary<"+key+",integer>", "{0:1,1:2"+padding+",-0.0:3,1.000:4}")
+			typ, v := w.value("dictionary<"+key+",integer>", "{0:1,1:2"+padding+"}")
+			_, again := w.value("dictionary<"+key+",integer>", "{-0.0:3,1.000:4}")
+			for k, item := range again.Dictionary().All() {
+				require.NoError(t, v.Dictionary().Put(k, item))
+			}
 			assert.Equal(t, "{0:3,1:4"+padding+"}", text(typ, v))
 		}
 	}

@@ -52,18 +52,20 @@ type recentType struct {
 // maxHeldNames bounds eventCache.held, since one type has endless spellings.
 const maxHeldNames = 256
 
-// Parse reads a value of type t, which must take up the whole text apart from white space.
+// Parse reads a value of type t. A number must take up the whole text apart from white space. As in Apama,
+// whatever follows any other value is ignored.
 func (p *Parser) Parse(t *types.Type, text string) (Value, error) {
 	p.start(text, false)
 	var v Value
-	ok := p.beginRoot(t) && p.read(t, &v) && p.readEnd()
+	number := t.Kind == types.KindInteger || t.Kind == types.KindFloat || t.Kind == types.KindDecimal
+	ok := p.beginRoot(t) && p.read(t, &v) && (!number || p.readEnd())
 	if err := p.finish(ok); err != nil {
 		return Value{}, err
 	}
 	return v, nil
 }
 
-// ParseEvent reads an event of any loaded type, perhaps followed by a semicolon, and marks it as external.
+// ParseEvent reads an event of any loaded type, and marks it as external.
 // The next call may overwrite the record, but not its strings or the objects in its fields. To keep it, use
 // Clone, since a potentially cyclic event can refer to itself.
 func (p *Parser) ParseEvent(line []byte) (*Record, error) {
@@ -75,13 +77,23 @@ func (p *Parser) ParseEvent(line []byte) (*Record, error) {
 	r := p.readEventName()
 	ok := r != nil && p.readFields(r)
 	if ok && p.at < len(p.text) {
-		p.take(';')
-		ok = p.readEnd()
+		ok = p.skipAfterEvent()
 	}
 	if err := p.finish(ok); err != nil {
 		return nil, err
 	}
 	return r, nil
+}
+
+// skipAfterEvent ignores the rest of a line, as Apama does, unless that would lose a second event.
+func (p *Parser) skipAfterEvent() bool {
+	_ = p.take(';') || p.take(',')
+	name, start := p.word(), p.at
+	if p.at += len(name); name == "" || name[0] == '/' || name[0] == '#' || p.peek() != '(' {
+		return true
+	}
+	p.at = start
+	return p.expected("one event on a line")
 }
 
 // Forget drops the types that have been cached since ParseEvent was first used. Call it when one is deleted.

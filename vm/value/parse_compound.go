@@ -157,8 +157,12 @@ func (p *Parser) readEntries(d *Dictionary) bool {
 		if !ok || !p.require(':') || !p.read(d.typ.Elem, &v) {
 			return false
 		}
+		size := d.Len()
 		if err := d.Put(key, v); err != nil {
 			return p.fail("%v", err)
+		}
+		if d.Len() == size {
+			return p.fail("entry %d of the dictionary repeats an earlier key", size+1)
 		}
 	}
 	d.settle()

@@ -11,8 +11,11 @@ import (
 )
 
 func (p *Parser) readBoolean(to *Value) bool {
-	word := p.word()
-	if word != "true" && word != "false" {
+	word := "false"
+	if p.peek() == 't' {
+		word = "true"
+	}
+	if !strings.HasPrefix(p.text[p.at:], word) {
 		return p.expected("true or false")
 	}
 	p.at += len(word)
@@ -87,12 +90,12 @@ func (p *Parser) readFloat(to *Value) bool {
 }
 
 func parseLongFloat(word string) (float64, bool) {
-	switch word {
-	case "NaN":
+	switch {
+	case strings.EqualFold(word, "NaN"):
 		return math.NaN(), true
-	case "Infinity", "+Infinity":
+	case strings.EqualFold(strings.TrimPrefix(word, "+"), "Infinity"):
 		return math.Inf(1), true
-	case "-Infinity":
+	case strings.EqualFold(word, "-Infinity"):
 		return math.Inf(-1), true
 	}
 	// strconv would also take hexadecimal, underscores and other spellings of the words above.

@@ -21,7 +21,7 @@ func TestTextForms(t *testing.T) {
 		{"string", `"\d"`, `"\\d"`},
 		{"location", "(1,2,3.5,4)", ""},
 		{"location", "location(3,4,1,2)", "(1,2,3,4)"},
-		{"dictionary<string,integer>", `{ "b" : 2, "a":0, "a":1 }`, `{"a":1,"b":2}`},
+		{"dictionary<string,integer>", `{ "b" : 2, "a":1 }`, `{"a":1,"b":2}`},
 		{"shop.Ping", "shop.Ping ( )", "shop.Ping()"},
 		{"sequence<optional<string>>", `[optional(),optional("")]`, ""},
 		{"any", "any(float, 10)", "any(float,10)"},
@@ -59,7 +59,7 @@ func badEvents() map[string]string {
 		`Tick`:                `expected "(", found the end of the text`,
 		`Tick("a",1)`:         `expected "," and field size of Tick, found ")" at column 11`,
 		`Tick("a",1,2,3)`:     `expected ")" after the last field of Tick, found "," at column 13`,
-		`Tick("a",1,2) x`:     `expected nothing more, found "x" at column 15`,
+		`Tick("a",1,2) X()`:   `expected one event on a line, found "X" at column 15`,
 		`Tick(a,1,2)`:         `field symbol of Tick: expected a string in double quotes, found "a" at column 6`,
 		`Tick("a\",1,2)`:      "field symbol of Tick: the string at column 6 has no closing quote",
 		"Tick(\"\xff\",1,2)":  "field symbol of Tick: a string must be valid UTF-8",
@@ -81,7 +81,8 @@ func badEvents() map[string]string {
 		`Box(any(sequence<chunk>,[]))`: "field held of Box: a value of type sequence<chunk> cannot be read from text",
 		`Box(any(dictionary<Box,float>,{@0:1}))`: "field held of Box: " +
 			"a back-reference is only allowed in a potentially cyclic type, outside dictionary keys",
-		`Box(any(dictionary<float,float>,{NaN:1}))`: "field held of Box: NaN cannot be a dictionary key, or part of one",
+		`Box(any(dictionary<float,float>,{1:1,1.0:2}))`: "field held of Box: entry 2 of the dictionary repeats an earlier key",
+		`Box(any(dictionary<float,float>,{NaN:1}))`:     "field held of Box: NaN cannot be a dictionary key, or part of one",
 	}
 }
 
