@@ -2,7 +2,7 @@
 //
 // The Settings struct is the schema. To add a section or key, add a field with a yaml tag: merging, ${...}
 // substitution, the refusal of unknown keys and overriding from the command line follow from that. A number can
-// have a range tag, a string a oneof tag, and a struct a check method.
+// have a range tag, a string a oneof tag, and a struct a check method. Take the key out of unsupported if it is there.
 package config
 
 import (
@@ -62,6 +62,8 @@ type Correlator struct {
 	LogFile     string            `yaml:"logFile"`
 	LogLevel    logging.LevelFlag `yaml:"logLevel"`
 	TruncateLog bool              `yaml:"truncateLog"`
+	// QuietRemovals is as in correlator.Config.
+	QuietRemovals bool `yaml:"quietRemovals"`
 	// LogQueueSizePeriod is the time between status lines, in seconds. 0 turns them off.
 	LogQueueSizePeriod *float64 `yaml:"logQueueSizePeriod" range:"0 86400"`
 	InputLog           string   `yaml:"inputLog"`
@@ -123,6 +125,7 @@ func (c *Config) Apply(to *correlator.Config) {
 	from := &c.Correlator
 	to.Workers, to.InputQueueSize = from.Workers, from.InputQueueSize
 	to.SlowAfter, to.Unoptimised = Duration(from.MaxOutstandingSecs), from.NoOptimize
+	to.QuietRemovals = from.QuietRemovals
 	if from.TimerFrequency > 0 {
 		to.TickInterval = Duration(1 / from.TimerFrequency)
 	}

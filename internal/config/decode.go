@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding"
 	"errors"
 	"fmt"
@@ -84,11 +85,11 @@ func (d *decoder) decodeList(n *yaml.Node, to reflect.Value, f field) {
 
 func (d *decoder) decodeMapping(n *yaml.Node, to reflect.Value, f field) {
 	if n.Kind != yaml.MappingNode {
-		what := f.key
-		if what == "" {
-			what = "a configuration"
+		found := "a list"
+		if n.Kind == yaml.ScalarNode {
+			found = fmt.Sprintf("%.60q", n.Value) // this shows a no-break space after a colon
 		}
-		d.failf(n, "%s must be made of key: value lines", what)
+		d.failf(n, "%s must be made of key: value lines, not %s", cmp.Or(f.key, "a configuration"), found)
 		return
 	}
 	before, lines := len(d.errs), map[string]int{}

@@ -179,6 +179,9 @@ func (l *loader) readYAML(file string, text []byte) error {
 
 // syntaxError turns a parser's "line 3: cause" into "file:3: cause".
 func syntaxError(file, message string) error {
+	if strings.HasSuffix(message, "cannot start any token") {
+		message += ": indent with spaces, not tabs, and quote a value that starts with @, ` or %"
+	}
 	if len(message) > 5 && strings.EqualFold(message[:5], "line ") {
 		return fmt.Errorf("%s:%s", file, message[5:])
 	}

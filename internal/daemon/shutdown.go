@@ -118,7 +118,10 @@ func (d *daemon) recordKill() {
 	done := make(chan error, 1)
 	d.background.Go(func() { done <- d.engine.Delete(correlator.Deletion{All: true, Kill: true}) })
 	select {
-	case <-done:
+	case err := <-done:
+		if err != nil {
+			d.log.Logf(correlator.Warn, "The input log may not show where the program was stopped: %v", err)
+		}
 	case <-time.After(killWait):
 	}
 }
