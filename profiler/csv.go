@@ -36,18 +36,27 @@ func (p *Profile) csvHeader() []string {
 }
 
 func (r *row) csvRecord(contextID, contextName string) []string {
-	position := ""
-	if r.action.File != "" {
-		position = r.action.File + ":" + strconv.Itoa(r.action.StartLine)
-	}
-	record := []string{contextID, textCell(contextName), textCell(r.String()), textCell(position)}
-	for _, ticks := range []int64{
+	record := appendNumbers(
+		[]string{contextID, textCell(contextName), textCell(r.String()), textCell(position(r.action.File, r.action.StartLine))},
 		r.cumulative, r.own[Running], r.own[Empty], r.ownBusyTicks(), r.own[Idle], r.own[Runnable], r.own[Plugin], r.own[Blocked],
-	} {
-		record = append(record, strconv.FormatInt(ticks, 10))
-	}
+	)
 	// Strict readers want a cell under the header's total.
 	return append(record, "")
+}
+
+func appendNumbers(record []string, numbers ...int64) []string {
+	for _, n := range numbers {
+		record = append(record, strconv.FormatInt(n, 10))
+	}
+	return record
+}
+
+// position is empty for what has no source.
+func position(file string, line int) string {
+	if file == "" {
+		return ""
+	}
+	return file + ":" + strconv.Itoa(line)
 }
 
 // textCell puts an apostrophe before text that a spreadsheet would run as a formula.

@@ -3,7 +3,6 @@ package profiler
 import (
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/google/pprof/profile"
 )
@@ -14,8 +13,16 @@ import (
 // The sample type "ticks" has them all, and adds up to the CSV's Non-Idle
 // column. The default type, "cpu", leaves out waiting: it is the CSV's CPU time
 // and Plugin columns, in nanoseconds.
-func (p *Profile) WritePprof(w io.Writer) error {
-	period := int64(time.Second) / int64(p.frequency)
+func (p *Profile) WritePprof(w io.Writer) error { return p.pprof().Write(w) }
+
+// The comments of a CPU profile.
+const (
+	rateComment   = "Sampling rate: %.0f Hz achieved, %d Hz requested"
+	inputsComment = "Input events: %d"
+)
+
+func (p *Profile) pprof() *profile.Profile {
+	period := int64(p.period())
 	cpu := &profile.ValueType{Type: "cpu", Unit: "nanoseconds"}
 	out := &profile.Profile{
 		SampleType:        []*profile.ValueType{{Type: "ticks", Unit: "count"}, cpu},
@@ -23,7 +30,7 @@ func (p *Profile) WritePprof(w io.Writer) error {
 		PeriodType:        cpu,
 		Period:            period,
 		DurationNanos:     p.ticks * period,
-		Comments:          []string{fmt.Sprintf("Sampling rate: %.0f Hz achieved, %d Hz requested", p.AchievedRate(), p.frequency)},
+		Comments:          []string{fmt.Sprintf(rateComment, p.AchievedRate(), p.frequency), fmt.Sprintf(inputsComment, p.inputs)},
 	}
 	addLocations(out, p.frames)
 	for _, s := range p.stacks {
@@ -36,7 +43,7 @@ func (p *Profile) WritePprof(w io.Writer) error {
 		}
 		out.Sample = append(out.Sample, sample)
 	}
-	return out.Write(w)
+	return out
 }
 
 // addLocations gives out one location for each frame, at the same index.

@@ -10,6 +10,10 @@ import (
 // keptAtEachEnd is how many inner and outer frames of a deep stack are kept in full.
 const keptAtEachEnd = 64
 
+// maxStacks is how many stacks are kept apart by context. A program can make a
+// context for every event, so further ones are charged to Engine.
+const maxStacks = 100_000
+
 // Recorder adds up samples. Its memory grows with the number of distinct
 // stacks, not of samples. It is safe for concurrent use.
 type Recorder struct {
@@ -18,6 +22,7 @@ type Recorder struct {
 	mu        sync.Mutex
 	ticks     int64
 	samplings int64
+	inputs    int64
 	frames    []Frame // append-only until Reset, so snapshots share it
 	frameIDs  map[Frame]uint32
 	stacks    []stack
@@ -67,7 +72,7 @@ func NewRecorder(frequency int) *Recorder {
 func (r *Recorder) Reset() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.ticks, r.samplings, r.frames, r.stacks = 0, 0, nil, nil
+	r.ticks, r.samplings, r.inputs, r.frames, r.stacks = 0, 0, 0, nil, nil
 	r.frameIDs, r.stackIDs, r.paths = map[Frame]uint32{}, map[stackKey]int{}, map[string]callPath{}
 }
 
@@ -82,6 +87,13 @@ func (r *Recorder) Elapse(ticks int64) {
 	r.samplings++
 }
 
+// AddInputs counts events that arrived from outside.
+func (r *Recorder) AddInputs(n int64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.inputs += n
+}
+
 // Add charges ticks to a sample. It ignores the Idle and Empty states, whose
 // ticks Snapshot works out.
 func (r *Recorder) Add(s Sample, ticks int64) {
@@ -92,6 +104,10 @@ func (r *Recorder) Add(s Sample, ticks int64) {
 	defer r.mu.Unlock()
 	key := stackKey{s.ContextID, s.ContextName, s.Monitor, s.State, r.pathOf(s)}
 	id, known := r.stackIDs[key]
+	if !known && (len(r.stacks) >= maxStacks || s.ContextID == Engine && s.ContextName == "") {
+		key.contextID, key.contextName = Engine, engineName
+		id, known = r.stackIDs[key]
+	}
 	if !known {
 		id = len(r.stacks)
 		r.stackIDs[key] = id
@@ -154,6 +170,7 @@ func (r *Recorder) Snapshot(contexts []ContextInfo) *Profile {
 		frequency: r.frequency,
 		ticks:     r.ticks,
 		samplings: r.samplings,
+		inputs:    r.inputs,
 		frames:    r.frames,
 		stacks:    slices.Clone(r.stacks),
 	}

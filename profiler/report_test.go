@@ -38,6 +38,7 @@ func shopProfile() *Profile {
 	r.Add(inMain(Running, listenerAt(12)), 10)
 	r.Add(inMain(Blocked, listenerAt(13)), 3)
 	r.Add(inMain(Idle), 9)
+	r.AddInputs(40)
 	r.Add(Sample{ContextID: 1, ContextName: "main", Activity: "shop.Order:Event"}, 5)
 	r.Add(Sample{ContextID: 2, ContextName: "worker", Monitor: "shop.Till", Stack: []Frame{totalAt(5), listenerAt(11)}}, 20)
 	r.Add(Sample{ContextID: 2, ContextName: "worker", State: Runnable}, 8)
@@ -92,7 +93,7 @@ func TestPprofDescribesEPL(t *testing.T) {
 	parsed := readPprof(t, p)
 	assert.Equal(t, "cpu", parsed.DefaultSampleType)
 	assert.Equal(t, int64(100*time.Millisecond), parsed.DurationNanos)
-	assert.Equal(t, []string{"Sampling rate: 500 Hz achieved, 1000 Hz requested"}, parsed.Comments)
+	assert.Equal(t, []string{"Sampling rate: 500 Hz achieved, 1000 Hz requested", "Input events: 40"}, parsed.Comments)
 	assert.True(t, parsed.Mapping[0].HasFunctions)
 
 	sample := parsed.Sample[0]

@@ -1,5 +1,6 @@
 // Package profiler turns samples of what each context is doing into reports:
-// Apama's CSV and pprof.
+// Apama's CSV, pprof, tables and node logs. It also writes counts of listeners,
+// events and memory.
 //
 // Time is counted in ticks of a fixed frequency. A sampler that wakes late
 // charges all the ticks it missed to what it then finds, so the totals stay
@@ -38,6 +39,9 @@ type Frame struct {
 	File      string
 	StartLine int // where the action is declared
 	Line      int // the line being executed
+	// Method marks a built-in or plug-in method, which can only be innermost.
+	// pprof shows it; the CSV leaves its ticks with the action that called it.
+	Method bool
 }
 
 // action identifies the frame's action, whichever line it has reached.
@@ -52,6 +56,13 @@ func (f Frame) name() string {
 	}
 	return f.Owner + "." + f.Action
 }
+
+// Engine is the id of the stand-in context for time that belongs to no one
+// context, such as garbage collection. It can be on several cores at once.
+const (
+	Engine     = 0
+	engineName = "(engine)"
+)
 
 // Sample is one observation of one context.
 type Sample struct {

@@ -52,6 +52,9 @@ func (p *Profile) rows(contexts ...*contextProfile) []*row {
 		for _, s := range context.stacks {
 			t.addStack(s, p.frames)
 		}
+		if context.ID == Engine {
+			continue
+		}
 		rest := Idle
 		if context.Empty {
 			rest = Empty
@@ -75,7 +78,11 @@ func (t table) addStack(s stack, frames []Frame) {
 		t.row(location{monitor: s.monitor}).cumulative += s.ticks
 	}
 	counted := map[*row]bool{} // a recursive action counts once
-	for depth, id := range s.path.frameIDs() {
+	ids := s.path.frameIDs()
+	if frames[ids[0]].Method && len(ids) > 1 {
+		ids = ids[1:]
+	}
+	for depth, id := range ids {
 		r := t.row(location{s.monitor, frames[id].action()})
 		if depth == 0 {
 			r.own[s.state] += s.ticks
