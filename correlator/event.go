@@ -88,9 +88,7 @@ type Decoder struct {
 }
 
 // NewDecoder returns a decoder for whichever types are loaded when it is used.
-func (c *Correlator) NewDecoder() *Decoder {
-	return &Decoder{catalog: &c.catalog, parser: value.Parser{Lookup: c.catalog.event, Names: c.catalog.eventNames}}
-}
+func (c *Correlator) NewDecoder() *Decoder { return c.Types().NewDecoder() }
 
 // Decode reads one event, such as shop.Sale("tea",2). The result lasts until the next call.
 func (d *Decoder) Decode(text []byte) (Event, error) {

@@ -43,6 +43,10 @@ type eventCache struct {
 	evictSecond bool
 }
 
+func newEventCache() *eventCache {
+	return &eventCache{records: map[string]*Record{}, held: map[string]*types.Type{}}
+}
+
 type recentType struct {
 	name   string
 	record *Record
@@ -70,7 +74,7 @@ func (p *Parser) Parse(t *types.Type, text string) (Value, error) {
 // Clone, since a potentially cyclic event can refer to itself.
 func (p *Parser) ParseEvent(line []byte) (*Record, error) {
 	if p.cache == nil {
-		p.cache = &eventCache{records: map[string]*Record{}, held: map[string]*types.Type{}}
+		p.cache = newEventCache()
 	}
 	p.start(unsafe.String(unsafe.SliceData(line), len(line)), true)
 	p.depth++

@@ -185,12 +185,14 @@ func (p *Parser) readRecord(r *Record) bool {
 	case types.KindException:
 		*r.Field(exceptionTrace) = Default(t.Fields[exceptionTrace].Type, p.Now)
 	case types.KindLocation:
-		defer orderCorners(r.Fields())
+		defer r.OrderCorners()
 	}
 	return p.readFields(r)
 }
 
-func orderCorners(xyxy []Value) {
+// OrderCorners makes the first corner of a location the lower one.
+func (r *Record) OrderCorners() {
+	xyxy := r.Fields()
 	for i := range 2 {
 		if xyxy[i].Float() > xyxy[i+2].Float() {
 			xyxy[i], xyxy[i+2] = xyxy[i+2], xyxy[i]
