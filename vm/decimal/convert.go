@@ -38,6 +38,9 @@ func (d Decimal) Float() float64 {
 	var buf [maxTextLen]byte
 	// The only possible error is overflow, and that comes with the infinity we want.
 	f, _ := strconv.ParseFloat(string(d.Append(buf[:0])), 64)
+	if d.IsZero() { // its text has no sign
+		return math.Float64frombits(uint64(d.sign()))
+	}
 	return f
 }
 

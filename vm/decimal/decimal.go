@@ -4,7 +4,7 @@
 // No operation fails: as in IEEE 754, results outside the range or the domain
 // are infinities and NaN. The four operators, comparison and Sqrt use integer
 // arithmetic and never allocate. The transcendental functions are computed with
-// three times the digits and then rounded.
+// three times the digits and then rounded, unless a quicker estimate settles it.
 package decimal
 
 import "math/bits"

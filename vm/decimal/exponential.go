@@ -14,6 +14,8 @@ func (d Decimal) Exp() Decimal {
 	switch {
 	case d.IsNaN():
 		return NaN
+	case d.IsZero():
+		return One
 	case expLimit.Less(d):
 		return Inf
 	case d.Less(expLimit.Neg()):

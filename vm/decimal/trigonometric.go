@@ -28,7 +28,7 @@ func (d Decimal) Sin() Decimal {
 	case d.isTiny():
 		return d
 	}
-	return d.wide().sin(0).narrow()
+	return d.sin(0)
 }
 
 // Cos returns the cosine of d radians.
@@ -36,7 +36,15 @@ func (d Decimal) Cos() Decimal {
 	if !d.IsFinite() {
 		return NaN
 	}
-	return d.wide().sin(1).narrow()
+	return d.sin(1)
+}
+
+// sin returns the sine of d plus the given number of quarter turns.
+func (d Decimal) sin(quarters uint) Decimal {
+	if result, ok := d.quickSin(quarters); ok {
+		return result
+	}
+	return d.wide().sin(quarters).narrow()
 }
 
 // Tan returns the tangent of d radians.
