@@ -108,8 +108,11 @@ func decimalMin(a, b decimal.Decimal) decimal.Decimal { return decimalMax(a.Neg(
 func decimalRand(env Env, _ *types.Action, args []value.Value) (value.Value, error) {
 	const digits, scale = 16, 1e16
 	limit := args[0].Decimal()
-	if limit.IsZero() || !limit.IsFinite() {
+	if !limit.IsFinite() {
 		return badRandLimit(limit.String())
+	}
+	if limit.IsZero() {
+		return args[0], nil
 	}
 	for {
 		fraction := decimal.FromInt(env.Random().Int64N(scale)).Scalbn(-digits)

@@ -145,8 +145,11 @@ func floatScale(args []value.Value) value.Value {
 
 func floatRand(env Env, _ *types.Action, args []value.Value) (value.Value, error) {
 	limit := args[0].Float()
-	if limit == 0 || !isFinite(limit) {
+	if !isFinite(limit) {
 		return badRandLimit(floatText(limit))
+	}
+	if limit == 0 {
+		return args[0], nil
 	}
 	for {
 		if f := env.Random().Float64() * limit; f != limit { // rounding can reach the limit

@@ -57,5 +57,5 @@ func integerRand(env Env, _ *types.Action, args []value.Value) (value.Value, err
 }
 
 func badRandLimit(limit string) (value.Value, error) {
-	return throw(value.ArithmeticException, "rand needs a finite limit other than zero, not %s", limit)
+	return throw(value.ArithmeticException, "rand cannot pick a number between 0 and %s", limit)
 }
