@@ -2,11 +2,8 @@ package main
 
 import (
 	"net"
-	"os"
-	"regexp"
 	"strconv"
 	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -28,7 +25,7 @@ func TestApamaTools(t *testing.T) {
 			"status": positive(func(ts *testscript.TestScript, args []string) {
 				requireStatus(ts, args[0], ts.Exec(args[1], args[2:]...))
 			}),
-			"await": positive(awaitMatch),
+			"await": positive(func(ts *testscript.TestScript, args []string) { awaitPattern(ts, args[0], args[1]) }),
 		},
 	})
 }
@@ -43,14 +40,4 @@ func setFreePorts(env *testscript.Env, names ...string) error {
 		env.Setenv(name, strconv.Itoa(probe.Addr().(*net.TCPAddr).Port))
 	}
 	return nil
-}
-
-func awaitMatch(ts *testscript.TestScript, args []string) {
-	pattern := regexp.MustCompile(args[1])
-	for deadline := time.Now().Add(liveTimeout); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-		if text, err := os.ReadFile(ts.MkAbs(args[0])); err == nil && pattern.Match(text) {
-			return
-		}
-	}
-	ts.Fatalf("%s never matched", args[0])
 }
