@@ -58,6 +58,7 @@ type Host interface {
 	Random() *rand.Rand
 	UniqueID() int64
 	IncrementCounter(name string) int64
+	Intern(text string)
 	Zone() *time.Location
 }
 

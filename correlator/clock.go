@@ -129,13 +129,15 @@ func (p *place) moveAlarm(due float64) {
 }
 
 func (c *Correlator) followSystemTime() {
+	origin := time.Now().Round(0)
 	ticker := time.NewTicker(c.config.TickInterval)
 	defer ticker.Stop()
 	for {
 		select {
 		case <-ticker.C:
 			// If the system's time was set back, the clock stands still until it has caught up.
-			_ = c.tick(seconds(time.Now()), false)
+			// Ticks are whole intervals apart, or their jitter would decide which one a timer of that period meets.
+			_ = c.tick(seconds(origin.Add(time.Since(origin).Truncate(c.config.TickInterval))), false)
 		case <-c.closed:
 			return
 		}

@@ -52,6 +52,8 @@ type Config struct {
 	Log   func(LogEntry)
 	// LogLevel is the least severe level that is logged. The zero value logs everything.
 	LogLevel Level
+	// QuietRemovals leaves out the "Removed monitor" and "Removed type" lines, which Apama 10.1 and older lack.
+	QuietRemovals bool
 
 	// Plugins can be imported by programs, beside those of the standard library.
 	Plugins []*plugin.Plugin
@@ -84,6 +86,7 @@ type Correlator struct {
 	places   places
 	profile  profile
 	plugins  plugins
+	interned interned
 	output   sync.Mutex   // keeps callbacks apart
 	intake   sync.RWMutex // read-held by parallel senders, so that Replace can hold them off
 

@@ -109,7 +109,7 @@ func (c *Correlator) removeTypes(list []*types.Type) {
 	for _, t := range list {
 		if t.Kind != types.KindMonitor && c.catalog.remove(t) {
 			c.channels.checkAllInput()
-			c.logf(Info, "Removed type %s", t.Name)
+			c.logRemoval("type", t.Name)
 		}
 	}
 }
@@ -157,7 +157,13 @@ func (p *place) kill(monitors []*contexts.Monitor) {
 
 func (p *place) Unloaded(m *contexts.Monitor) {
 	p.c.catalog.remove(m.Code.Type)
-	p.c.logf(Info, "Removed monitor %s", m.Name())
+	p.c.logRemoval("monitor", m.Name())
+}
+
+func (c *Correlator) logRemoval(kind, name string) {
+	if !c.config.QuietRemovals {
+		c.logf(Info, "Removed %s %s", kind, name)
+	}
 }
 
 // sweep has the contexts drop what they keep for code that is no longer loaded.

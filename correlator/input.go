@@ -77,7 +77,8 @@ func (c *Correlator) accept(channel string, event *value.Record) (*value.Record,
 	if err != nil {
 		return nil, err
 	}
-	if c.journal.to != nil {
+	// Apama's input log leaves out what nobody receives, and its users' tests count the lines.
+	if c.journal.to != nil && len(s.recent.contexts)+len(s.recent.watchers) > 0 {
 		c.journal.record(&Input{Kind: InputEvent, Channel: channel, Event: Event{event}})
 	}
 	s.effects = 0

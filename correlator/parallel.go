@@ -27,6 +27,7 @@ type parallel struct {
 
 	mu      sync.Mutex
 	busy    map[*place]int // goroutines; the last of one spell can overlap the first of the next
+	woken   []*place       // oldest first; each awaits one of the goroutines that have been started
 	idle    sync.Cond
 	slicing bool
 	warned  bool // of a deadlock avoided, since the correlator was last idle
@@ -66,9 +67,19 @@ func (s *parallel) postAll(to *place, entries ...entry) {
 	if to.queue.push(entries...) {
 		s.mu.Lock()
 		s.busy[to]++
+		s.woken = append(s.woken, to)
 		s.mu.Unlock()
-		go s.work(to)
+		go s.work()
 	}
+}
+
+// nextWoken lets contexts start in the order in which they got work, as in Apama. Go starts its newest goroutine first.
+func (s *parallel) nextWoken() *place {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p := s.woken[0]
+	s.woken[0], s.woken = nil, s.woken[1:]
+	return p
 }
 
 func (s *parallel) await(ctx context.Context, in []*place, fn func(*place)) error {
@@ -129,7 +140,8 @@ func (s *parallel) mayWait(from, to *place) bool {
 func (p *place) String() string { return fmt.Sprintf("%q (%d)", p.ref.Name, p.ref.ID) }
 
 // work is the goroutine of a context that has entries.
-func (s *parallel) work(p *place) {
+func (s *parallel) work() {
+	p := s.nextWoken()
 	r := p.runner
 	r.begin()
 	s.acquire(p)

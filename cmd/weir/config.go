@@ -53,7 +53,7 @@ func (c *runCommand) settings(call *kong.Context) (*config.Config, error) {
 func runUses(key string) bool {
 	switch strings.TrimPrefix(key, "correlator.") {
 	case "server.name", "initialization.list", "initialization.encoding", "logLevel", "externalClock", "timerFrequency",
-		"randomSeed", "noOptimize", "workers", "inputQueueSize":
+		"randomSeed", "noOptimize", "quietRemovals", "workers", "inputQueueSize":
 		return true
 	}
 	return false

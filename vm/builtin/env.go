@@ -36,6 +36,7 @@ type World interface {
 	Random() *rand.Rand
 	UniqueID() int64
 	IncrementCounter(name string) int64
+	Intern(text string)
 	// LookupType returns the loaded event type with this full name, or nil.
 	LookupType(name string) *types.Type
 }

@@ -11,7 +11,7 @@ import (
 var stringMethods = methods{
 	"clone":    receiver,
 	"toString": receiver,
-	"intern":   receiver,
+	"intern":   intern,
 	"empty":    query(stringIsEmpty),
 	"isEmpty":  query(stringIsEmpty),
 
@@ -45,6 +45,11 @@ var stringMethods = methods{
 	"toFloat":   query(stringToFloat),
 	"toDecimal": query(stringToDecimal),
 	"toBoolean": query(func(s value.Value) value.Value { return value.Bool(s.Str() == "true") }),
+}
+
+func intern(env Env, _ *types.Action, args []value.Value) (value.Value, error) {
+	env.Intern(args[0].Str())
+	return args[0], nil
 }
 
 func stringIsEmpty(s value.Value) value.Value { return value.Bool(s.Str() == "") }

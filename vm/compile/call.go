@@ -26,6 +26,10 @@ func (f *function) call(e *ir.Call, dst reg) (built reg, elsewhere bool) {
 		f.emit(bytecode.Call, base.offset(), 0, shortIndex(f, &f.fn.Callees, callee, callee))
 		return base, e.Type != nil
 	}
+	// As in Apama 10.1, a constant counts as interned already, and so is not logged.
+	if text, ok := e.Receiver.(*ir.Const); ok && isBuiltIn(e.Action, types.KindString, "intern") {
+		return f.evalKind(text, dst)
+	}
 	if f.optimise && f.intrinsic(e, dst) {
 		return 0, false
 	}
