@@ -101,6 +101,7 @@ func (s *streams) wake() {
 
 func (s *streams) activate() {
 	c, in := s.context, s.instance
+	c.poll() // or the network would be charged for the matching
 	c.streaming = s
 	err := s.Activate(c.now)
 	c.streaming = nil

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/weir-epl/weir/contexts"
 	"github.com/weir-epl/weir/lang/types"
@@ -18,10 +19,12 @@ import (
 func (c *Correlator) Inject(sources ...Source) error {
 	c.catalog.changing.Lock()
 	defer c.catalog.changing.Unlock()
+	started := time.Now()
 	units, err := c.compile(sources)
 	if err != nil {
 		return err
 	}
+	c.noteCompiled(units, started)
 	return c.input(func() error {
 		c.journal.record(&Input{Kind: InputInject, Sources: sources})
 		c.sweep()
@@ -65,10 +68,12 @@ func (c *Correlator) start(old, monitors []*contexts.Monitor) error {
 func (c *Correlator) Replace(sources ...Source) error {
 	c.catalog.changing.Lock()
 	defer c.catalog.changing.Unlock()
+	started := time.Now()
 	units, replaced, err := c.compileReplacement(sources)
 	if err != nil {
 		return err
 	}
+	c.noteCompiled(units, started)
 	c.intake.Lock()
 	defer c.intake.Unlock()
 	return c.input(func() error {

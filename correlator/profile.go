@@ -1,12 +1,13 @@
 package correlator
 
 import (
+	"cmp"
+	"runtime/metrics"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/weir-epl/weir/lang/types"
 	"github.com/weir-epl/weir/profiler"
 )
 
@@ -16,17 +17,20 @@ const (
 	MaxProfileFrequency     = 10_000
 )
 
-// profile is the sampler. On each tick it interrupts the busy contexts, and each charges the ticks that have
-// passed to what it is doing when it next polls: at a jump, a call, a return, after a method, or between steps of
-// matching. A context that is waiting is read without its help.
+// profile is the recorders that the sampler feeds.
 type profile struct {
-	recording atomic.Pointer[[]*profiler.Recorder] // the sampler runs while there are any
+	recording   atomic.Pointer[[]*profiler.Recorder] // the sampler runs while there are any
+	timekeeper  atomic.Pointer[profiler.Timekeeper]
+	queuedTicks int64 // that chargeQueued has put off; guarded by places.mu
 
 	mu            sync.Mutex
 	main          *profiler.Recorder // the one that StartProfile switches on
-	mainFrequency int
-	frequency     int // of the sampler
+	frequency     int                // of the sampler
+	chosen        int                // by SetProfileFrequency, or 0
 	stop, stopped chan struct{}
+	// How far the recorders have been told of the totals that are read instead of sampled.
+	inputs     int64
+	collection float64 // in seconds
 }
 
 func (p *profile) recorders() []*profiler.Recorder {
@@ -36,70 +40,149 @@ func (p *profile) recorders() []*profiler.Recorder {
 	return nil
 }
 
-// rate returns the frequency that a new recorder gets. There is one sampler, so it is that of any others.
-func (p *profile) rate(wanted int) int {
-	if len(p.recorders()) > 0 {
-		return p.frequency
-	}
-	if wanted <= 0 {
-		return DefaultProfileFrequency
-	}
-	return min(wanted, MaxProfileFrequency)
+func (p *profile) rate() int { return cmp.Or(p.chosen, DefaultProfileFrequency) }
+
+func (c *Correlator) startSampler() {
+	p := &c.profile
+	p.stop, p.stopped = make(chan struct{}), make(chan struct{})
+	go c.sample(time.Second/time.Duration(p.frequency), p.stop, p.stopped)
 }
 
-func (c *Correlator) attach(r *profiler.Recorder, frequency int) {
+func (p *profile) stopSampler() {
+	close(p.stop)
+	<-p.stopped
+}
+
+func (c *Correlator) attach(r *profiler.Recorder) {
 	p := &c.profile
+	c.readTotals()
 	list := append(slices.Clip(p.recorders()), r)
 	if p.recording.Store(&list); len(list) == 1 {
-		p.frequency, p.stop, p.stopped = frequency, make(chan struct{}), make(chan struct{})
-		go c.sample(time.Second/time.Duration(frequency), p.stop, p.stopped)
+		c.startSampler()
 	}
 }
 
-func (p *profile) detach(r *profiler.Recorder) {
+// readTotals tells the recorders of the input and the garbage collection since it was last called.
+func (c *Correlator) readTotals() {
+	p := &c.profile
+	inputs, ticks := c.received(), int64((collectionSeconds()-p.collection)*float64(p.frequency))
+	for _, r := range p.recorders() {
+		r.AddInputs(inputs - p.inputs)
+	}
+	p.add(profiler.Sample{ContextID: profiler.Engine, Activity: ";GC-mark"}, ticks)
+	p.inputs, p.collection = inputs, p.collection+float64(ticks)/float64(p.frequency)
+}
+
+func (c *Correlator) received() (n int64) {
+	if s := c.serial; s != nil {
+		s.visit(func() { n = s.received })
+	}
+	return n + c.totals.received.Load()
+}
+
+// collectionSeconds returns the processor time of the process's background collectors. The rest of the collector's
+// work is done by whoever allocates, and is sampled there.
+func collectionSeconds() float64 {
+	samples := []metrics.Sample{{Name: "/cpu/classes/gc/mark/dedicated:cpu-seconds"}, {Name: "/cpu/classes/gc/mark/idle:cpu-seconds"}}
+	metrics.Read(samples)
+	return samples[0].Value.Float64() + samples[1].Value.Float64()
+}
+
+func (c *Correlator) detach(r *profiler.Recorder) {
+	p := &c.profile
 	before := p.recorders()
+	if !slices.Contains(before, r) {
+		return
+	}
+	c.readTotals()
 	list := without(before, r)
-	if p.recording.Store(&list); len(before) > 0 && len(list) == 0 {
-		close(p.stop)
-		<-p.stopped
+	if p.recording.Store(&list); len(list) == 0 {
+		p.stopSampler()
 	}
 }
 
-// StartProfile starts sampling at the given frequency, or the default if that is 0. It adds to the samples taken
-// so far, unless the frequency differs. The sampler needs a thread of its own: when all of GOMAXPROCS are busy
-// with contexts, the totals stay right but the samples are few.
-func (c *Correlator) StartProfile(frequency int) {
+// ProfileFrequency returns how many samples are taken a second while profiling.
+func (c *Correlator) ProfileFrequency() int {
+	c.profile.mu.Lock()
+	defer c.profile.mu.Unlock()
+	return c.profile.rate()
+}
+
+// SetProfileFrequency changes that, up to MaxProfileFrequency; 0 leaves it. A change discards the samples of
+// StartProfile.
+func (c *Correlator) SetProfileFrequency(frequency int) {
 	p := &c.profile
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.detach(p.main)
-	if frequency = p.rate(frequency); frequency != p.mainFrequency {
-		p.main, p.mainFrequency = profiler.NewRecorder(frequency), frequency
+	if frequency = min(frequency, MaxProfileFrequency); frequency <= 0 || frequency == p.rate() {
+		return
 	}
-	c.attach(p.main, frequency)
+	p.chosen = frequency
+	if slices.Contains(p.recorders(), p.main) {
+		c.retime(frequency)
+	}
+	if p.main != nil {
+		p.main.Reset()
+		p.main.Retime(frequency)
+	}
+}
+
+// retime changes the frequency of the sampler, and so of all that it feeds.
+func (c *Correlator) retime(frequency int) {
+	p := &c.profile
+	if len(p.recorders()) > 0 && frequency != p.frequency {
+		c.readTotals()
+		p.stopSampler()
+		for _, r := range p.recorders() {
+			r.Retime(frequency)
+		}
+		defer c.startSampler()
+	}
+	p.frequency = frequency
+}
+
+// StartProfile calls SetProfileFrequency and starts sampling, which adds to the samples taken so far. The sampler
+// needs a thread of its own: when all of GOMAXPROCS are busy, the totals stay right but the samples are few.
+func (c *Correlator) StartProfile(frequency int) {
+	c.SetProfileFrequency(frequency)
+	p := &c.profile
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.main == nil {
+		p.main = profiler.NewRecorder(p.rate())
+	}
+	if !slices.Contains(p.recorders(), p.main) {
+		c.retime(p.rate())
+		c.attach(p.main)
+	}
 }
 
 // StopProfile stops sampling, and keeps the samples.
 func (c *Correlator) StopProfile() {
 	c.profile.mu.Lock()
 	defer c.profile.mu.Unlock()
-	c.profile.detach(c.profile.main)
+	c.detach(c.profile.main)
 }
 
-func (p *profile) mainRecorder() *profiler.Recorder {
+// mainRecorder returns the recorder of StartProfile, brought up to date.
+func (c *Correlator) mainRecorder() *profiler.Recorder {
+	p := &c.profile
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if len(p.recorders()) > 0 {
+		c.readTotals()
+	}
 	if p.main == nil {
-		return profiler.NewRecorder(DefaultProfileFrequency)
+		return profiler.NewRecorder(p.rate())
 	}
 	return p.main
 }
 
 // ResetProfile discards the samples.
-func (c *Correlator) ResetProfile() { c.profile.mainRecorder().Reset() }
+func (c *Correlator) ResetProfile() { c.mainRecorder().Reset() }
 
 // Profile returns the samples so far.
-func (c *Correlator) Profile() *profiler.Profile { return c.snapshot(c.profile.mainRecorder()) }
+func (c *Correlator) Profile() *profiler.Profile { return c.snapshot(c.mainRecorder()) }
 
 func (c *Correlator) snapshot(r *profiler.Recorder) *profiler.Profile {
 	var infos []profiler.ContextInfo
@@ -109,20 +192,23 @@ func (c *Correlator) snapshot(r *profiler.Recorder) *profiler.Profile {
 	return r.Snapshot(infos)
 }
 
-// ProfileWatch is a profile of one interval, which neither affects nor is affected by StartProfile and the rest.
+// ProfileWatch is a profile of one interval, which StartProfile and the rest leave alone.
 type ProfileWatch struct {
 	c        *Correlator
 	recorder *profiler.Recorder
 }
 
-// WatchProfile starts a ProfileWatch. If a profile is already being taken, it has that one's frequency.
+// WatchProfile starts a ProfileWatch, at ProfileFrequency if frequency is 0. There is one sampler, so while
+// another profile is being taken the watch has that one's frequency.
 func (c *Correlator) WatchProfile(frequency int) *ProfileWatch {
 	p := &c.profile
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	frequency = p.rate(frequency)
-	w := &ProfileWatch{c, profiler.NewRecorder(frequency)}
-	c.attach(w.recorder, frequency)
+	if len(p.recorders()) == 0 {
+		p.frequency = cmp.Or(min(max(frequency, 0), MaxProfileFrequency), p.rate())
+	}
+	w := &ProfileWatch{c, profiler.NewRecorder(p.frequency)}
+	c.attach(w.recorder)
 	return w
 }
 
@@ -130,73 +216,7 @@ func (c *Correlator) WatchProfile(frequency int) *ProfileWatch {
 func (w *ProfileWatch) Stop() *profiler.Profile {
 	p := &w.c.profile
 	p.mu.Lock()
-	p.detach(w.recorder)
+	w.c.detach(w.recorder)
 	p.mu.Unlock()
 	return w.c.snapshot(w.recorder)
-}
-
-func (c *Correlator) sample(period time.Duration, stop <-chan struct{}, stopped chan<- struct{}) {
-	defer close(stopped)
-	ticker := time.NewTicker(period)
-	defer ticker.Stop()
-	start, counted := time.Now(), int64(0)
-	for {
-		select {
-		case <-ticker.C:
-		case <-stop:
-			return
-		case <-c.closed:
-			return
-		}
-		ticks := int64(time.Since(start)/period) - counted
-		if ticks == 0 {
-			continue
-		}
-		counted += ticks
-		for _, r := range c.profile.recorders() {
-			r.Elapse(ticks)
-		}
-		for _, r := range c.scheduler.busyRunners() {
-			if !r.mu.TryLock() {
-				r.ticks.Add(ticks)
-				r.machine.Interrupt()
-				continue
-			}
-			if r.parked {
-				c.profile.charge(r, ticks)
-			}
-			r.mu.Unlock()
-		}
-	}
-}
-
-// charge records what a runner is doing. The caller holds its lock.
-func (p *profile) charge(r *runner, ticks int64) {
-	at := r.current
-	sample := profiler.Sample{ContextID: at.ref.ID, ContextName: at.ref.Name, Stack: r.frames[:0]}
-	for f := range r.machine.Stack {
-		fn := f.Func
-		sample.Stack = append(sample.Stack, profiler.Frame{
-			Owner: fn.Owner.Name, Action: fn.Name, File: fn.File, StartLine: fn.Line, Line: f.Line,
-		})
-	}
-	r.frames = sample.Stack
-	if method := r.machine.Method; r.parked {
-		sample.State = r.state
-	} else if method != nil && method.Origin == types.External {
-		sample.State = profiler.Plugin
-	}
-	switch running, matching, ticking := at.state.Activity(); {
-	case running != nil:
-		sample.Monitor = running.Monitor.Name()
-	case matching != nil:
-		sample.Activity = matching.Name + ":Event"
-	case ticking:
-		sample.Activity = "Timers"
-	case sample.State == profiler.Running:
-		sample.Activity = "Input"
-	}
-	for _, recorder := range p.recorders() {
-		recorder.Add(sample, ticks)
-	}
 }

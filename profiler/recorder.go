@@ -17,9 +17,8 @@ const maxStacks = 100_000
 // Recorder adds up samples. Its memory grows with the number of distinct
 // stacks, not of samples. It is safe for concurrent use.
 type Recorder struct {
-	frequency int
-
 	mu        sync.Mutex
+	frequency int
 	ticks     int64
 	samplings int64
 	inputs    int64
@@ -74,6 +73,19 @@ func (r *Recorder) Reset() {
 	defer r.mu.Unlock()
 	r.ticks, r.samplings, r.inputs, r.frames, r.stacks = 0, 0, 0, nil, nil
 	r.frameIDs, r.stackIDs, r.paths = map[Frame]uint32{}, map[stackKey]int{}, map[string]callPath{}
+}
+
+// Retime changes the frequency, and converts the ticks so far.
+func (r *Recorder) Retime(frequency int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	from, to := int64(r.frequency), int64(max(frequency, 1))
+	convert := func(ticks *int64) { *ticks = (*ticks*to + from/2) / from }
+	convert(&r.ticks)
+	for i := range r.stacks {
+		convert(&r.stacks[i].ticks)
+	}
+	r.frequency = int(to)
 }
 
 // Elapse records one wake-up of the sampler, the given number of ticks after the last.

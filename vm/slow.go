@@ -26,7 +26,7 @@ func init() {
 		bytecode.AppendByte: growAndAppend, bytecode.AppendWord: growAndAppend,
 		bytecode.AppendRef: growAndAppend, bytecode.AppendPair: growAndAppend,
 		bytecode.CallValue: callValue, bytecode.CallNative: callNative,
-		bytecode.Return: pollAndRetry, bytecode.ReturnWord: pollAndRetry, bytecode.ReturnValue: pollAndRetry,
+		bytecode.Return: returnSlowly, bytecode.ReturnWord: returnSlowly, bytecode.ReturnValue: returnSlowly,
 
 		bytecode.AddDecimal: addDecimal, bytecode.SubDecimal: subDecimal, bytecode.MulDecimal: mulDecimal,
 		bytecode.DivDecimal: divDecimal, bytecode.NegDecimal: negDecimal, bytecode.CompareDecimal: compareDecimal,
@@ -57,7 +57,17 @@ func (m *Machine) pollThen(pc instr, fp frame, to instr) (instr, frame) {
 	return to, fp
 }
 
-func pollAndRetry(m *Machine, pc instr, fp frame) (instr, frame) { return m.pollThen(pc, fp, pc) }
+// returnSlowly makes a return that met an interrupt. A retry would never end if the host raised another each time.
+func returnSlowly(m *Machine, pc instr, fp frame) (instr, frame) {
+	if to, at := m.pollThen(pc, fp, pc); to != pc {
+		return to, at
+	}
+	call, outer := caller(fp)
+	if pc.Op != bytecode.Return {
+		*slot(fp, 0) = *slot(fp, pc.A)
+	}
+	return next(call), outer
+}
 
 func pollAtJump(m *Machine, pc instr, fp frame) (instr, frame) {
 	return m.pollThen(pc, fp, skip(pc, int(pc.Wide())))
@@ -110,6 +120,11 @@ func callNative(m *Machine, pc instr, fp frame) (instr, frame) {
 }
 
 func (m *Machine) runNative(pc instr, fp frame, native *bytecode.Native, args uint16) (instr, frame) {
+	if m.interrupt.Load() { // or the method would be charged for the code before it
+		if to, at := m.pollThen(pc, fp, pc); to != pc {
+			return to, at
+		}
+	}
 	m.park(pc, fp)
 	result, err := native.Run(m, native.Def, slots(fp, args, native.Inputs))
 	fp = m.frameAt(m.fp)

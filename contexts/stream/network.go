@@ -129,7 +129,9 @@ func (net *Network) Activate(now float64) error {
 		switch {
 		case n.ended:
 		case n.query != nil:
-			err = n.runQuery()
+			if err = n.runQuery(); err == nil && net.machine.InterruptRaised() {
+				err = net.host.Poll() // or the next node would be charged for this one's time
+			}
 		default:
 			err = n.runListener()
 		}

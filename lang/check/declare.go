@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weir-epl/weir/lang/ast"
+	"github.com/weir-epl/weir/lang/diag"
 	"github.com/weir-epl/weir/lang/ir"
 	"github.com/weir-epl/weir/lang/types"
 )
@@ -180,6 +181,12 @@ func (c *checker) declareField(d *ast.FieldDecl) int {
 		c.errTooManyFields(d.Name, o.typ)
 	}
 	o.typ.Fields = append(o.typ.Fields, types.Field{Name: d.Name.Name, Type: c.resolveType(d.Type), Wildcard: d.Wildcard})
+	if declared := o.typ.Declaration; o.kind == types.KindMonitor {
+		if declared.FieldSpans == nil {
+			declared.FieldSpans = map[string]diag.Span{}
+		}
+		declared.FieldSpans[d.Name.Name] = d.Name.Span
+	}
 	if d.Wildcard && o.kind != types.KindEvent {
 		c.errWildcardGlobal(d.Name)
 	}

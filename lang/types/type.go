@@ -70,9 +70,11 @@ type Declaration struct {
 	Source      *diag.Source
 	Span        diag.Span // the whole declaration
 	NameSpan    diag.Span
+	FieldSpans  map[string]diag.Span // the names of a monitor's globals
 	Persistent  bool
 	Annotations []Annotation
 	Uses        []*Type // the other declared types that it names; they cannot be deleted before it
+	Origin      any     // set once, by whoever loads the file, and opaque here
 }
 
 // Annotation is a predefined annotation with its literal arguments.

@@ -52,6 +52,9 @@ type Unit struct {
 	Funcs    []*Func // all of them, listener bodies included
 }
 
+// StartupName is the name of each monitor's Startup function.
+const StartupName = "::startupAction::"
+
 // Monitor is a compiled monitor. Its globals are a record of Type.
 type Monitor struct {
 	Type    *types.Type

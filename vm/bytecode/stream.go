@@ -1,6 +1,7 @@
 package bytecode
 
 import (
+	"github.com/weir-epl/weir/lang/diag"
 	"github.com/weir-epl/weir/lang/ir"
 	"github.com/weir-epl/weir/lang/types"
 	"github.com/weir-epl/weir/vm/value"
@@ -11,6 +12,10 @@ import (
 // input, and then the captured locals.
 type Consumer struct {
 	Site
+	Pos      diag.Pos      // as in Listener
+	Captured []types.Field // likewise
+	Item     *types.Type   // what a query produces; nil for a listener
+
 	Args   []*types.Type
 	Slots  int
 	Inputs []Input
@@ -84,6 +89,7 @@ type Expr struct {
 	Const       value.Value
 	Func        *Func
 	Params      []int // the slot for each of Func's parameters
+	Type        *types.Type
 }
 
 // ExprForm is the way that an Expr is evaluated.

@@ -72,7 +72,7 @@ func (c *compiler) monitor(m *ir.Monitor) *bytecode.Monitor {
 	onload := &ir.Call{Typed: ir.Typed{At: at}, Action: m.Type.Action("onload")}
 	body.Stmts = append(body.Stmts, &ir.Eval{At: at, X: onload})
 
-	startup := c.newFunc(m.Type, "::startupAction::", at.Pos)
+	startup := c.newFunc(m.Type, bytecode.StartupName, at.Pos)
 	c.function(startup, at.Pos, nil, nil, body)
 	return &bytecode.Monitor{Type: m.Type, Startup: startup, OnDie: hook(m.Type, "ondie"), OnUnload: hook(m.Type, "onunload")}
 }

@@ -44,6 +44,7 @@ func (f *function) newConsumer(kind string, streams []ir.Expr, deferred []ir.Nod
 			f.move(local.Type, f.reserve(1), r)
 			c.declare(local)
 			c.code.Args = append(c.code.Args, local.Type)
+			c.code.Captured = append(c.code.Captured, types.Field{Name: local.Name, Type: local.Type})
 		}
 	}
 	return c
@@ -84,18 +85,18 @@ func (c *consumer) clause(e ir.Expr) *bytecode.Expr {
 	if c.optimise {
 		switch e := c.resolve(e).(type) {
 		case *ir.Const:
-			return &bytecode.Expr{Form: bytecode.Constant, Const: value.FromConstant(e.Type, e.Value)}
+			return &bytecode.Expr{Form: bytecode.Constant, Const: value.FromConstant(e.Type, e.Value), Type: e.Type}
 		case *ir.LocalRef:
-			return &bytecode.Expr{Form: bytecode.InSlot, Slot: c.slots[e.Local]}
+			return &bytecode.Expr{Form: bytecode.InSlot, Slot: c.slots[e.Local], Type: e.ResultType()}
 		case *ir.Field:
 			if ref, ok := e.X.(*ir.LocalRef); ok {
-				return &bytecode.Expr{Form: bytecode.FieldOfSlot, Slot: c.slots[ref.Local], Field: e.Index}
+				return &bytecode.Expr{Form: bytecode.FieldOfSlot, Slot: c.slots[ref.Local], Field: e.Index, Type: e.ResultType()}
 			}
 		}
 	}
 	at := ir.At{Pos: e.Position()}
 	out := c.computed(&ir.Block{At: at, Stmts: []ir.Stmt{&ir.Return{At: at, Value: e}}})
-	out.Class = value.ClassOf(e.ResultType())
+	out.Type, out.Class = e.ResultType(), value.ClassOf(e.ResultType())
 	return out
 }
 
@@ -126,6 +127,7 @@ func (c *consumer) key(parts ...ir.Expr) *bytecode.Key {
 // from compiles a stream listener. handle is the local that its value is assigned to, if any.
 func (f *function) from(e *ir.From, dst reg, handle *ir.Local) {
 	c := f.newConsumer("listenerAction", []ir.Expr{e.Stream}, []ir.Node{e.Body}, e.Item)
+	c.code.Pos = e.Pos
 	if slot, captured := c.slots[handle]; captured {
 		c.code.Handle = slot
 	}
@@ -155,7 +157,7 @@ func (f *function) query(e *ir.Query, dst reg) {
 	}
 	c := f.newConsumer("streamQuery", streams, clauses, nil)
 	q := &bytecode.Query{RStream: e.RStream}
-	c.code.Query = q
+	c.code.Query, c.code.Pos, c.code.Item = q, e.Pos, e.Type.Elem
 
 	single, left := len(e.Inputs) == 1, e.Inputs[0]
 	if ref, ok := e.Select.(*ir.LocalRef); ok && ref.Local == left.Item && single && !e.RStream && left.Every == nil {
