@@ -28,6 +28,9 @@ func TestCases(t *testing.T) {
 				if err := casetest.Run(ctx, path, casetest.Options{Unoptimised: unoptimised, VerifyBytecode: true}); err != nil {
 					assert.Fail(t, err.Error(), "with optimisations off: %t", unoptimised)
 				}
+				if err := casetest.Run(ctx, path, casetest.Options{Unoptimised: unoptimised, Restart: true}); err != nil {
+					assert.Fail(t, err.Error(), "restored after each input, at first with optimisations off: %t", unoptimised)
+				}
 			}
 		})
 	}

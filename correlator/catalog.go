@@ -1,7 +1,6 @@
 package correlator
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -155,5 +154,5 @@ func (k *catalog) withUsers(list []*types.Type) []*types.Type {
 			found[t], queue = true, append(queue, users[t]...)
 		}
 	}
-	return slices.SortedFunc(maps.Keys(found), func(a, b *types.Type) int { return cmp.Compare(b.Serial, a.Serial) })
+	return slices.SortedFunc(maps.Keys(found), func(a, b *types.Type) int { return byInjection(b, a) })
 }

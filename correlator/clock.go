@@ -55,7 +55,7 @@ func (c *Correlator) NextTimer() (float64, bool) {
 }
 
 func (c *Correlator) moveClock(to float64, jump bool) error {
-	if c.config.RealClock {
+	if c.config.RealClock && !c.journal.replaying.Load() {
 		return ErrRealClock
 	}
 	if !(to <= MaxTime) {
@@ -136,8 +136,10 @@ func (c *Correlator) followSystemTime() {
 		select {
 		case <-ticker.C:
 			// If the system's time was set back, the clock stands still until it has caught up.
-			// Ticks are whole intervals apart, or their jitter would decide which one a timer of that period meets.
-			_ = c.tick(seconds(origin.Add(time.Since(origin).Truncate(c.config.TickInterval))), false)
+			if !c.paused.Load() {
+				// Ticks are whole intervals apart, or their jitter would decide which one a timer of that period meets.
+				_ = c.tick(seconds(origin.Add(time.Since(origin).Truncate(c.config.TickInterval))), false)
+			}
 		case <-c.closed:
 			return
 		}

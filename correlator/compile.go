@@ -145,8 +145,10 @@ func (c *Correlator) build(p *parsed, hidden []*types.Type) ([]*bytecode.Unit, e
 }
 
 func (b *builder) add(file *ast.File, syntaxErrors diag.List) {
-	checked, errs := check.File(file, b)
+	from := newOrigin(file.Source)
+	checked, errs := check.File(file, notingScope{b, from})
 	if checked != nil {
+		from.adopt(b.c, checked)
 		for _, t := range checked.Types {
 			b.pending[t.Name] = t
 		}
@@ -158,9 +160,8 @@ func (b *builder) add(file *ast.File, syntaxErrors diag.List) {
 		errs = b.c.groups.arrange(checked)
 	}
 	if len(b.errors)+len(errs) == 0 {
-		var unit *bytecode.Unit
-		unit, errs = compile.Unit(checked, compile.Options{Plain: b.c.config.Unoptimised})
-		b.units = append(b.units, unit)
+		from.unit, errs = compile.Unit(checked, compile.Options{Plain: b.c.config.Unoptimised})
+		b.units = append(b.units, from.unit)
 	}
 	errs.Sort()
 	b.errors = append(b.errors, errs...)

@@ -41,6 +41,8 @@ type Config struct {
 	RealClock    bool
 	TickInterval time.Duration
 	StartTime    float64
+	// Paused keeps a real clock still until Start is called, at StartTime if that is set. Replay works meanwhile.
+	Paused bool
 	// Zone is the time zone of at(...). The default is the system's.
 	Zone *time.Location
 	// Seed decides every result of rand().
@@ -62,6 +64,9 @@ type Config struct {
 
 	// Journal, if set, is told of every input, so that Replay can repeat the run. It rules out Parallel.
 	Journal Journal
+	// PersistentOnly makes snapshots follow Apama's rule: they keep the state of persistent monitors alone, and of
+	// plug-ins only the MemoryStore's correlator-persistent stores and those in use there. It rules out Parallel.
+	PersistentOnly bool
 
 	// Unoptimised compiles without optimisations, and VerifyBytecode checks all that is compiled. Both are for tests.
 	Unoptimised, VerifyBytecode bool
@@ -72,6 +77,8 @@ type Correlator struct {
 	config    Config
 	started   time.Time
 	tracing   atomic.Bool
+	paused    atomic.Bool
+	lastFile  atomic.Int64
 	logLevel  atomic.Uint32
 	journal   journal
 	scheduler scheduler
@@ -114,13 +121,13 @@ func New(config Config) *Correlator {
 	if config.SlowAfter <= 0 {
 		config.SlowAfter = time.Second
 	}
-	if config.Journal != nil {
+	if config.Journal != nil || config.PersistentOnly {
 		config.Parallel = false
 	}
 	if config.Zone == nil {
 		config.Zone = time.Local
 	}
-	if config.RealClock {
+	if config.RealClock && (!config.Paused || config.StartTime == 0) {
 		config.StartTime = seconds(time.Now())
 	}
 	c := &Correlator{config: config, started: time.Now(), closed: make(chan struct{})}
@@ -129,6 +136,7 @@ func New(config Config) *Correlator {
 		c.channels.checkAllInput()
 	}
 	c.clock.set(config.StartTime)
+	c.paused.Store(config.Paused)
 	if config.Parallel {
 		c.parallel = newParallel(c)
 		c.scheduler = c.parallel

@@ -58,12 +58,13 @@ type journal struct {
 	replaying       atomic.Bool
 	readings, kills []*Input
 	diverged        error
+	atEnd           bool // the input being replayed is the last
 }
 
 func (j *journal) active() bool { return j.to != nil || j.replaying.Load() }
 
 func (j *journal) record(in *Input) {
-	if j.to == nil {
+	if j.to == nil || j.replaying.Load() {
 		return
 	}
 	if j.lateTick != nil {
@@ -75,6 +76,7 @@ func (j *journal) record(in *Input) {
 
 func (j *journal) tick(to float64, jump, wakes bool) {
 	switch j.lateTick = nil; {
+	case j.replaying.Load():
 	case jump:
 		j.record(&Input{Kind: InputSetTime, Time: to})
 	case wakes:
@@ -95,6 +97,11 @@ func (c *Correlator) observe(what string, read func() string) string {
 		if len(j.readings) > 0 && j.readings[0].What == what {
 			text := j.readings[0].Text
 			j.readings = j.readings[1:]
+			return text
+		}
+		if j.to != nil && j.atEnd && len(j.readings) == 0 { // the run was cut short here, and now goes on
+			text := read()
+			j.to.Record(&Input{Kind: InputReading, What: what, Text: text})
 			return text
 		}
 		if j.diverged == nil {
@@ -125,10 +132,11 @@ func (c *Correlator) replayKills() {
 }
 
 // Replay repeats a recorded run, taking its inputs from next until that returns io.EOF. The correlator must be
-// new and deterministic, with an external clock, and have no other input meanwhile.
+// deterministic and new or just restored, with a clock that is external or Paused, and have no other input meanwhile.
+// Its own Journal is told only of readings that the last input takes beyond those recorded.
 func (c *Correlator) Replay(next func() (*Input, error)) error {
-	if c.serial == nil || c.config.RealClock {
-		return errors.New("a replay needs a deterministic correlator with an external clock")
+	if c.serial == nil || c.config.RealClock && !c.paused.Load() {
+		return errors.New("a replay needs a deterministic correlator with an external or paused clock")
 	}
 	j, decoder := &c.journal, c.NewDecoder()
 	j.replaying.Store(true)
@@ -145,6 +153,7 @@ func (c *Correlator) Replay(next func() (*Input, error)) error {
 				c.serial.machine.Interrupt()
 			}
 		}
+		j.atEnd = errors.Is(readErr, io.EOF)
 		if err := c.repeat(current, decoder); err != nil {
 			return err
 		}

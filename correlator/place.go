@@ -25,8 +25,9 @@ type place struct {
 	state  *contexts.Context
 	queue  queue[entry]
 	random *rand.Rand
-	posted int64    // entries that it has put in queues
-	recent audience // of the channel that it last sent to
+	source *rand.PCG // of random
+	posted int64     // entries that it has put in queues
+	recent audience  // of the channel that it last sent to
 
 	// tenants counts its instances and the spawns on their way to it. With none, it hears nothing.
 	tenants   atomic.Int64
@@ -188,7 +189,8 @@ func (p *place) QueueSize(ref *value.Context) int {
 func (p *place) Random() *rand.Rand {
 	p.effect()
 	if p.random == nil {
-		p.random = rand.New(rand.NewPCG(p.c.config.Seed, uint64(p.ref.ID)))
+		p.source = rand.NewPCG(p.c.config.Seed, uint64(p.ref.ID))
+		p.random = rand.New(p.source)
 	}
 	return p.random
 }

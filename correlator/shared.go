@@ -34,9 +34,13 @@ func (all *groups) of(monitor *types.Type) *group {
 	if len(monitor.Fields) == 0 || monitor.Fields[0].Name != SharedGlobals || monitor.Fields[0].Type.Kind != types.KindEvent {
 		return nil
 	}
+	return all.by(monitor.Fields[0].Type)
+}
+
+// by returns the group that a type names.
+func (all *groups) by(name *types.Type) *group {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	name := monitor.Fields[0].Type
 	if all.named == nil {
 		all.named = map[*types.Type]*group{}
 	}

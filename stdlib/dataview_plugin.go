@@ -32,20 +32,47 @@ func (v *publishedView) read() DataView {
 	return view
 }
 
+// viewState is one correlator's DataViewPlugin.
+type viewState struct {
+	views     *DataViews
+	mu        sync.Mutex
+	published map[string]*publishedView
+}
+
+// publish reports whether the view's name was free.
+func (s *viewState) publish(v *publishedView) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	free := s.views.publish(v.head.Name, v.read)
+	if free {
+		s.published[v.head.Name] = v
+	}
+	return free
+}
+
+func (s *viewState) withdraw(name string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.views.withdraw(name)
+	delete(s.published, name)
+}
+
 func dataViewPlugin(p *plugin.Plugin) *plugin.Plugin {
-	p.State(func(host plugin.Host) any { return storeOf[DataViews](host, DataViewService) })
+	p.State(func(host plugin.Host) any {
+		return &viewState{views: storeOf[DataViews](host, DataViewService), published: map[string]*publishedView{}}
+	})
 	p.Func("publish", func(call *plugin.Call, name, displayName, description string, fields, types, keys []string) (*publishedView, error) {
 		v := &publishedView{
 			head: DataView{Name: name, DisplayName: displayName, Description: description, Fields: fields, Types: types, Keys: keys},
 			rows: map[int64][]string{},
 		}
-		if !call.State().(*DataViews).publish(name, v.read) {
+		if !call.State().(*viewState).publish(v) {
 			return nil, fmt.Errorf("there is already a DataView named %q", name)
 		}
 		return v, nil
 	}, plugin.Repeatable)
 	p.Func("withdraw", func(call *plugin.Call, v *publishedView) {
-		call.State().(*DataViews).withdraw(v.head.Name)
+		call.State().(*viewState).withdraw(v.head.Name)
 	}, plugin.Repeatable)
 	p.Func("remove", func(v *publishedView, id int64) {
 		v.mu.Lock()

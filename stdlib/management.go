@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"os"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/weir-epl/weir/vm/plugin"
 )
@@ -71,9 +72,17 @@ func addComponentMethods(p *plugin.Plugin) {
 	})
 }
 
+// managementState is one correlator's ManagementPlugin.
+type managementState struct {
+	*UserStatus
+	noChunks
+}
+
 func addUserStatusMethods(p *plugin.Plugin) {
-	p.State(func(host plugin.Host) any { return storeOf[UserStatus](host, UserStatusService) })
-	status := func(call *plugin.Call) *UserStatus { return call.State().(*UserStatus) }
+	p.State(func(host plugin.Host) any {
+		return managementState{UserStatus: storeOf[UserStatus](host, UserStatusService)}
+	})
+	status := func(call *plugin.Call) *UserStatus { return call.State().(managementState).UserStatus }
 	p.Func("setStatus", func(call *plugin.Call, key, text string) ([]string, error) {
 		return status(call).change(key, func(string) (string, error) { return text, nil })
 	}, plugin.Repeatable)
@@ -101,11 +110,22 @@ func addUserStatusMethods(p *plugin.Plugin) {
 	}, plugin.Repeatable)
 }
 
+// startupState is one correlator's ConnectivityPlugin.
+type startupState struct {
+	noChunks
+	host plugin.Host
+	done atomic.Bool
+}
+
+func (s *startupState) announce() {
+	s.done.Store(true)
+	if started, ok := s.host.Service(StartupService).(func()); ok {
+		started()
+	}
+}
+
 // A replay tells the embedder again, since a correlator that recovers must still open its inputs.
 func connectivityPlugin(p *plugin.Plugin) *plugin.Plugin {
-	return p.Func("started", func(call *plugin.Call) {
-		if started, ok := call.Host().Service(StartupService).(func()); ok {
-			started()
-		}
-	}, plugin.Repeatable)
+	p.State(func(host plugin.Host) any { return &startupState{host: host} })
+	return p.Func("started", func(call *plugin.Call) { call.State().(*startupState).announce() }, plugin.Repeatable)
 }

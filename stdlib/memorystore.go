@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"github.com/weir-epl/weir/lang/types"
@@ -15,6 +16,23 @@ type storeState struct {
 	*memstore.Storage
 	views       *DataViews
 	lastRequest atomic.Int64
+
+	mu      sync.Mutex
+	exposed map[*memstore.Table][]exposure
+}
+
+// exposure is a DataView of a table's rows: those in memory, or those in its file.
+type exposure struct {
+	persisted                bool
+	displayName, description string
+}
+
+func (e exposure) nameOf(t *memstore.Table) string {
+	suffix := "_memory"
+	if e.persisted {
+		suffix = "_persistent"
+	}
+	return "MEMST_" + t.Store.Name + "_" + t.Name + suffix
 }
 
 func storesOf(call *plugin.Call) *storeState { return call.State().(*storeState) }
@@ -30,7 +48,10 @@ func problem(err error) string {
 // Every method is Repeatable, because memstore observes its files itself.
 func memoryStorePlugin(p *plugin.Plugin) *plugin.Plugin {
 	p.State(func(host plugin.Host) any {
-		return &storeState{Storage: memstore.NewStorage(host.Observe), views: storeOf[DataViews](host, DataViewService)}
+		return &storeState{
+			Storage: memstore.NewStorage(host.Observe), views: storeOf[DataViews](host, DataViewService),
+			exposed: map[*memstore.Table][]exposure{},
+		}
 	})
 	for _, m := range []struct {
 		name string
@@ -82,30 +103,29 @@ func prepareTable(call *plugin.Call, store *memstore.Store, name string, fields,
 	views := memstore.Views{Memory: memoryView, Persistent: persistentView}
 	table, err := store.Prepare(name, memstore.Schema{Fields: fields, Types: fieldTypes, Views: views})
 	if table != nil && memoryView {
-		err = storesOf(call).expose(table, false, labels[0], labels[1])
+		err = storesOf(call).expose(table, exposure{false, labels[0], labels[1]})
 	}
 	if table != nil && persistentView && err == nil {
-		err = storesOf(call).expose(table, true, labels[2], labels[3])
+		err = storesOf(call).expose(table, exposure{true, labels[2], labels[3]})
 	}
 	return problem(err)
 }
 
-func (s *storeState) expose(t *memstore.Table, persisted bool, displayName, description string) error {
-	suffix := "_memory"
-	if persisted {
-		suffix = "_persistent"
-	}
-	name := "MEMST_" + t.Store.Name + "_" + t.Name + suffix
+func (s *storeState) expose(t *memstore.Table, e exposure) error {
+	name := e.nameOf(t)
 	published := s.views.publish(name, func() DataView {
 		return DataView{
-			Name: name, DisplayName: displayName, Description: description, Keys: []string{"key"},
+			Name: name, DisplayName: e.displayName, Description: e.description, Keys: []string{"key"},
 			Fields: append([]string{"key"}, t.Schema.Fields...), Types: append([]string{"string"}, t.Schema.Types...),
-			Rows: t.Text(persisted),
+			Rows: t.Text(e.persisted),
 		}
 	})
 	if !published {
 		return fmt.Errorf("the table is ready but not exposed, because there is already a DataView named %q", name)
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.exposed[t] = append(s.exposed[t], e)
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 // timeState is one correlator's TimeFormatPlugin.
 type timeState struct {
 	started  time.Time
+	local    *time.Location
 	patterns memo[*timepattern.Pattern]
 	zones    memo[*time.Location]
 }
@@ -21,6 +22,7 @@ type timeState struct {
 type compiledPattern struct {
 	pattern *timepattern.Pattern
 	zone    *time.Location
+	text    string // of the pattern
 }
 
 func (c compiledPattern) Clone() plugin.Chunk { return c }
@@ -64,12 +66,12 @@ func (z zoneChoice) method(patternAt int, use func(plugin.Call, compiledPattern,
 		if err != nil {
 			return value.Value{}, err
 		}
-		return use(call, compiledPattern{pattern, zone}, args)
+		return use(call, compiledPattern{pattern, zone, args[patternAt].Str()}, args)
 	}
 }
 
 func timeFormatPlugin(p *plugin.Plugin) *plugin.Plugin {
-	p.State(func(plugin.Host) any { return &timeState{started: time.Now()} })
+	p.State(func(host plugin.Host) any { return &timeState{started: time.Now(), local: host.Zone()} })
 	p.Raw("getTime", "action<> returns float", func(plugin.Call, []value.Value) (value.Value, error) {
 		return value.Float(float64(time.Now().UnixMicro()) / 1e6), nil
 	})

@@ -144,7 +144,7 @@ func (s *State[T]) work(nodes []int) *Step[T] {
 	for _, n := range nodes {
 		marked[n] = passed
 		if a.nodes[n].Op == ir.Within {
-			marked[n] = dead
+			(&evaluation{nodes: a.nodes, status: marked}).kill(n)
 		}
 	}
 	step := a.step(s.status, marked)

@@ -98,12 +98,19 @@ func (net *Network) Consume(code *bytecode.Consumer, args []value.Value, now flo
 	}
 	var q *query
 	if code.Query != nil {
-		var err error
-		if q, err = newQuery(code, *env, now); err != nil {
+		q = newQuery(code, *env)
+		if err := q.start(now); err != nil {
 			return nil, err
 		}
 	}
 	// Making a query can run code, so the node takes its rank and its inputs only now.
+	n := net.attach(code, env, q)
+	n.endIfExhausted()
+	return n, nil
+}
+
+// attach makes the node of a query or listener, whose inputs are in its first slots.
+func (net *Network) attach(code *bytecode.Consumer, env *environment, q *query) *Node {
 	n := net.newNode()
 	n.code, n.env, n.query, n.timer.Owner = code, env, q, n
 	n.inputs = make([]reader, len(code.Inputs))
@@ -126,8 +133,7 @@ func (net *Network) Consume(code *bytecode.Consumer, args []value.Value, now flo
 			env.slots[code.Handle] = n.Handle()
 		}
 	}
-	n.endIfExhausted()
-	return n, nil
+	return n
 }
 
 // Quit ends the node, what only it was reading, and what has nothing else to read.

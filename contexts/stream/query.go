@@ -23,7 +23,7 @@ type query struct {
 	built []*value.Record // for the items of a lot, if the query lends them
 }
 
-func newQuery(code *bytecode.Consumer, env environment, now float64) (*query, error) {
+func newQuery(code *bytecode.Consumer, env environment) *query {
 	q := &query{code: code.Query, env: env, windows: make([]window, len(code.Inputs))}
 	q.removes = q.code.RStream || q.code.Aggregates != nil
 	q.keepsGroup = q.code.Group != nil && !q.code.GroupIsPartition
@@ -40,13 +40,21 @@ func newQuery(code *bytecode.Consumer, env environment, now float64) (*query, er
 		if w.init(q, i, &code.Inputs[i], payload); !w.stores {
 			q.scratch = make([]value.Value, payload)
 		}
-		if q.timed = q.timed || w.code.Within != nil; w.code.Every != nil {
+		q.timed = q.timed || w.code.Within != nil
+	}
+	return q
+}
+
+// start begins the first batch of each window that has batches.
+func (q *query) start(now float64) error {
+	for i := range q.windows {
+		if w := &q.windows[i]; w.code.Every != nil {
 			if err := w.readEvery(now); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
-	return q, nil
+	return nil
 }
 
 // marksRows reports whether each row ends with a value that says if its item passed where.

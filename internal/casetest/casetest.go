@@ -36,8 +36,8 @@ import (
 // Ext is the ending of a case's file name.
 const Ext = ".txtar"
 
-// Options say how cases are compiled. The fields are as in correlator.Config.
-type Options struct{ Unoptimised, VerifyBytecode bool }
+// Options say how cases are compiled and run. The fields are as in run.Options.
+type Options struct{ Unoptimised, VerifyBytecode, Restart bool }
 
 // Find returns the path itself if it is a file, and otherwise the cases below it.
 func Find(path string) ([]string, error) {
@@ -135,7 +135,7 @@ func (c *testCase) run(ctx context.Context, options Options) error {
 	var stdout, output, log, compileErrors capture
 	report, err := run.Run(ctx, &c.plan, run.Options{
 		Flags: c.flags, Stdout: &stdout, Events: &output, Stderr: &log, BriefLog: true, Zone: time.UTC,
-		Unoptimised: options.Unoptimised, VerifyBytecode: options.VerifyBytecode,
+		Unoptimised: options.Unoptimised, VerifyBytecode: options.VerifyBytecode, Restart: options.Restart,
 	})
 	if list, ok := errors.AsType[diag.List](err); ok && c.expects("errors") {
 		compileErrors = capture(list.Error() + "\n")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/eventio"
@@ -38,6 +39,7 @@ type decoder struct {
 	ctx            context.Context
 	events         *correlator.Decoder
 	ignoreChannels bool
+	undecoded      bool // events are handed over as text
 
 	decoded chan *chunk // closed at the end, once err is set
 	spent   chan *chunk
@@ -51,7 +53,7 @@ type decoder struct {
 
 func (s *session) startDecoder(ctx context.Context, file *sources.EventFile) *decoder {
 	d := &decoder{
-		ctx: ctx, events: s.engine.NewDecoder(), ignoreChannels: s.options.IgnoreChannels,
+		ctx: ctx, events: s.engine.NewDecoder(), ignoreChannels: s.options.IgnoreChannels, undecoded: s.restarts(),
 		decoded: make(chan *chunk, chunksInFlight), spent: make(chan *chunk, chunksInFlight), chunk: &chunk{},
 	}
 	for range chunksInFlight - 1 {
@@ -122,6 +124,12 @@ func (d *decoder) handOver() error {
 }
 
 func (d *decoder) addEvent(line *eventio.Line) {
+	if d.undecoded {
+		kept := *line
+		kept.Text = slices.Clone(line.Text)
+		d.endPart(kept)
+		return
+	}
 	event, err := line.Decode(d.events)
 	if err != nil {
 		d.endPart(eventio.Line{Kind: eventio.Bad, Number: line.Number, Err: err})

@@ -64,6 +64,7 @@ func (f *feeder) send(ctx context.Context, p *part) error {
 		}
 	}
 	err := f.follow(ctx, line)
+	f.restart(ctx)
 	if err == nil || errors.Is(err, correlator.ErrClosed) || ctx.Err() != nil {
 		return err
 	}
@@ -75,6 +76,8 @@ func (f *feeder) send(ctx context.Context, p *part) error {
 // follow acts on a line other than an event. Unless the run is ending, an error is the line's own fault.
 func (f *feeder) follow(ctx context.Context, line *eventio.Line) error {
 	switch line.Kind {
+	case eventio.Event:
+		return f.sendLine(line)
 	case eventio.Time:
 		return f.engine.AdvanceTime(line.Value)
 	case eventio.SetTime:

@@ -54,4 +54,6 @@ type Options struct {
 	// Zone, Unoptimised and VerifyBytecode are as in correlator.Config.
 	Zone                        *time.Location
 	Unoptimised, VerifyBytecode bool
+	// Restart, for tests, saves and restores the correlator after each input, with optimisations on and off by turns.
+	Restart bool
 }

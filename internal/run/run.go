@@ -15,11 +15,13 @@ import (
 // session is one run. Until the correlator is closed, its callbacks and the goroutine of Run each keep to their
 // own counts in the report.
 type session struct {
-	options Options
-	plan    *sources.Plan
-	engine  *correlator.Correlator
-	clock   clock
-	report  Report
+	options  Options
+	plan     *sources.Plan
+	engine   *correlator.Correlator
+	settings correlator.Config
+	release  func() bool // undoes adopt
+	clock    clock
+	report   Report
 
 	stop           context.CancelCauseFunc
 	stdout, stderr *stream
@@ -45,12 +47,11 @@ func Run(ctx context.Context, plan *sources.Plan, options Options) (*Report, err
 		return &s.report, err
 	}
 	s.openConsole()
-	config := s.config()
+	s.settings = s.config()
 	if options.Configure != nil {
-		options.Configure(&config)
+		options.Configure(&s.settings)
 	}
-	s.engine = correlator.New(config)
-	context.AfterFunc(ctx, s.engine.Close)
+	s.adopt(ctx, correlator.New(s.settings))
 
 	err = s.execute(ctx)
 	s.engine.Close()
@@ -86,8 +87,7 @@ func (s *session) execute(ctx context.Context) error {
 	if err := s.openOutputs(); err != nil {
 		return err
 	}
-	s.engine.Subscribe(s.output, s.options.Channels...)
-	s.engine.SetTrace(s.options.Trace)
+	s.listen()
 	if len(s.profiles) > 0 {
 		if s.options.Parallel { // the sampler needs a thread that no context takes
 			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1))
@@ -101,6 +101,7 @@ func (s *session) execute(ctx context.Context) error {
 		if err := s.engine.Settle(); err != nil {
 			return err
 		}
+		s.restart(ctx)
 	}
 	if drive := s.options.Drive; drive != nil {
 		return drive(s.engine)

@@ -33,6 +33,7 @@ const (
 	ExistingFile
 	ExistingOrNewFile
 	ReadOnlyFile
+	Persistent // in memory, and in every snapshot
 )
 
 // NewStorage makes an empty Storage.
@@ -43,7 +44,7 @@ func NewStorage(observe Observer) *Storage {
 // Prepare makes a store ready to open. Doing so again in the same way changes nothing.
 func (s *Storage) Prepare(name string, mode Mode, path string) error {
 	var disk *file
-	if mode != InMemory {
+	if mode != InMemory && mode != Persistent {
 		disk = &file{path: path, readOnly: mode == ReadOnlyFile, observe: s.observe}
 	}
 	s.mu.Lock()
@@ -59,7 +60,7 @@ func (s *Storage) Prepare(name string, mode Mode, path string) error {
 			return err
 		}
 	}
-	s.stores[name] = &Store{Name: name, file: disk, tables: map[string]*Table{}}
+	s.stores[name] = &Store{Name: name, persistent: mode == Persistent, file: disk, tables: map[string]*Table{}}
 	return nil
 }
 
@@ -77,10 +78,11 @@ func (s *Storage) Open(name string) (*Store, error) {
 type Store struct {
 	Name string
 
-	file   *file      // nil for a store in memory
-	saving sync.Mutex // keeps writes to the file in the order of their snapshots
-	mu     sync.Mutex
-	tables map[string]*Table
+	persistent bool
+	file       *file      // nil for a store in memory
+	saving     sync.Mutex // keeps writes to the file in the order of their snapshots
+	mu         sync.Mutex
+	tables     map[string]*Table
 }
 
 // Clone returns the store itself, since copies of a chunk share it.

@@ -2,6 +2,7 @@ package bytecode
 
 import (
 	"github.com/weir-epl/weir/lang/ast"
+	"github.com/weir-epl/weir/lang/diag"
 	"github.com/weir-epl/weir/lang/ir"
 	"github.com/weir-epl/weir/lang/types"
 )
@@ -10,7 +11,9 @@ import (
 // operands. Its Body and its late operands take the captured locals and then the variables that "as" declares.
 type Listener struct {
 	Site
-	Nodes    []Node // the pattern, children before parents, so the root is last
+	Pos      diag.Pos      // with Captured, this is how a snapshot names the statement and its values
+	Captured []types.Field // a field that is captured in place of its event has a name such as "order.price"
+	Nodes    []Node        // the pattern, children before parents, so the root is last
 	Body     *Func
 	Captures int
 	Operands []*types.Type // those that the statement evaluates

@@ -23,7 +23,7 @@ type onStatement struct {
 
 // listen compiles an on statement. handle is the local that its value is assigned to, if any.
 func (f *function) listen(e *ir.Listen, dst reg, handle *ir.Local) {
-	s := &onStatement{function: f, listener: &bytecode.Listener{Site: bytecode.NewSite("on", f.fn, f.line())}}
+	s := &onStatement{function: f, listener: &bytecode.Listener{Site: bytecode.NewSite("on", f.fn, f.line()), Pos: e.Pos}}
 	body := e.Body
 	if f.optimise {
 		body = f.splitEvents(e)
@@ -53,7 +53,7 @@ func (f *function) listen(e *ir.Listen, dst reg, handle *ir.Local) {
 		if slices.Contains(e.Declared, local) {
 			declared = append(declared, local)
 		} else if r, outer := f.registers[local]; outer {
-			s.params = append(s.params, local)
+			s.params, l.Captured = append(s.params, local), append(l.Captured, types.Field{Name: local.Name, Type: local.Type})
 			f.move(local.Type, f.reserve(1), r)
 		}
 	}

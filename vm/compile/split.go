@@ -13,7 +13,7 @@ func (c *compiler) splitEvents(e *ir.Listen) *ir.Block {
 	body := &ir.Block{At: e.Body.At}
 	for _, event := range e.Declared {
 		reads, declarations := nestedReads(event, e.Body)
-		if len(reads) == 0 {
+		if len(reads) == 0 || event.Type.Recovers() { // its recovery actions run only while it is kept
 			continue
 		}
 		maps.Copy(c.split, reads)
