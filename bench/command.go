@@ -27,6 +27,29 @@ func eventFileRow() row {
 	}
 }
 
+// namedFileRow is W1 from a format whose values go by name. Its ticks have no _type, like quamina's.
+func namedFileRow(format, header, tick string) row {
+	measure := func(e env) (sample, error) {
+		w, steps := workload.Named("W1"), e.size(fileTicks)
+		in := w.Input()
+		files := append(w.Sources(), correlator.Source{Name: "watches.evt", Data: w1Watches(in)},
+			correlator.Source{Name: "ticks." + format, Data: appendTicks([]byte(header), tick, in, steps)})
+		cmd, err := e.weirRun(files, []byte(w1Report), "--type", "Tick")
+		if err != nil {
+			return sample{}, err
+		}
+		return tallyRate(cmd, steps, w.Expected(in, steps))
+	}
+	return row{
+		name: "run/" + format, unit: eventRate,
+		contenders: []contender{{weir, []tool{weirCommand()}, measure}, {"quamina", nil, quaminaRate}},
+		targets:    []target{{"quamina", 1}},
+	}
+}
+
+func jsonRow() row { return namedFileRow("jsonl", "", jsonTick) }
+func csvRow() row  { return namedFileRow("csv", "symbol,price,volume\n", "%s,%.2f,%d\n") }
+
 func echoRow() row {
 	const w1 = "weir, W1"
 	needs := []tool{weirCommand()}
@@ -66,14 +89,22 @@ func appendTicks(text []byte, format string, in *workload.Input, steps int) []by
 	return text
 }
 
-const eventTextTick = "Tick(%q,%.2f,%d)\n"
+const (
+	eventTextTick = "Tick(%q,%.2f,%d)\n"
+	jsonTick      = `{"symbol":%q,"price":%.2f,"volume":%d}` + "\n"
+	w1Report      = "Report()\n"
+)
 
 // w1Events returns all of W1 as event text: its listeners, its ticks and the request for its result.
-func w1Events(in *workload.Input, steps int) (text []byte) {
+func w1Events(in *workload.Input, steps int) []byte {
+	return append(appendTicks(w1Watches(in), eventTextTick, in, steps), w1Report...)
+}
+
+func w1Watches(in *workload.Input) (text []byte) {
 	for _, symbol := range in.Symbols {
 		text = fmt.Appendf(text, "Watch(%q)\n", symbol)
 	}
-	return append(appendTicks(text, eventTextTick, in, steps), "Report()\n"...)
+	return text
 }
 
 // checkTally checks the line that "weir run" prints in answer to a Report.
@@ -100,11 +131,15 @@ func eventFileRate(e env) (sample, error) {
 	if err != nil {
 		return sample{}, err
 	}
+	return tallyRate(cmd, steps, w.Expected(in, steps))
+}
+
+func tallyRate(cmd *exec.Cmd, steps int, want workload.Tally) (sample, error) {
 	out, elapsed, err := timedOutput(cmd)
 	if err != nil {
 		return sample{}, err
 	}
-	return rate(steps, elapsed), checkTally(out, w.Expected(in, steps))
+	return rate(steps, elapsed), checkTally(out, want)
 }
 
 func echoRate(e env) (sample, error) {

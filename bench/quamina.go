@@ -25,7 +25,7 @@ func quaminaRate(e env) (sample, error) {
 			return sample{}, err
 		}
 	}
-	text := appendTicks(nil, `{"symbol":%q,"price":%.2f,"volume":%d}`+"\n", in, steps)
+	text := appendTicks(nil, jsonTick, in, steps)
 	runtime.GC()
 
 	var got workload.Tally

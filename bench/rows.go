@@ -40,16 +40,18 @@ type target struct {
 type unit string
 
 const (
-	eventRate    unit = "M events/s"
-	lineRate     unit = "k lines/s"
-	milliseconds unit = "ms"
-	bytesEach    unit = "B"
-	coreShare    unit = "% of a core"
+	eventRate        unit = "M events/s"
+	lineRate         unit = "k lines/s"
+	milliseconds     unit = "ms"
+	bytesEach        unit = "B"
+	coreShare        unit = "% of a core"
+	sampleRate       unit = "samples/s"
+	percentagePoints unit = "points"
 )
 
 // advantage returns how many times as good a is as b.
 func (u unit) advantage(a, b float64) float64 {
-	if u == eventRate || u == lineRate {
+	if u == eventRate || u == lineRate || u == sampleRate {
 		return a / b
 	}
 	return b / a
@@ -72,8 +74,9 @@ func allRows(quick bool) []row {
 	for _, w := range workload.All() {
 		rows = append(rows, workloadRow(w))
 	}
-	return append(rows, heapRow(), startRow(), compileRow(), eventFileRow(), echoRow(),
-		loopbackRow(), latencyRow(), parallelRow(), idleRow(), profilerRow())
+	rows = append(rows, heapRow(), startRow(), compileRow(), eventFileRow(), jsonRow(), csvRow(), echoRow(),
+		loopbackRow(), latencyRow(), parallelRow(), idleRow())
+	return append(rows, profilerRows(quick)...)
 }
 
 // env is what a measurement is given.

@@ -6,15 +6,17 @@ import (
 	"os"
 
 	"github.com/weir-epl/weir/internal/client"
+	"github.com/weir-epl/weir/internal/mapping"
 	"github.com/weir-epl/weir/internal/sources"
 )
 
 type receiveCommand struct {
-	Channels   []string `name:"channel" short:"c" sep:"none" placeholder:"NAME" help:"Receive this channel alone, as bare Event(...) lines. Repeatable."`
-	Count      uint32   `placeholder:"N" help:"End after this many events."`
-	Batch      bool     `help:"Add BATCH lines, so that \"weir send\" repeats the output at its original pace."`
-	DropIfSlow bool     `help:"Fail if this command falls behind, rather than hold the correlator back."`
-	Reconnect  bool     `help:"If the correlator goes away, wait for it to come back."`
+	Channels   []string       `name:"channel" short:"c" sep:"none" placeholder:"NAME" help:"Receive this channel alone, as bare Event(...) lines. Repeatable."`
+	Format     mapping.Format `placeholder:"evt|jsonl|csv|tsv" help:"How to write the events. A table holds one type of event."`
+	Count      uint32         `placeholder:"N" help:"End after this many events."`
+	Batch      bool           `help:"Add BATCH lines, so that \"weir send\" repeats the output at its original pace."`
+	DropIfSlow bool           `help:"Fail if this command falls behind, rather than hold the correlator back."`
+	Reconnect  bool           `help:"If the correlator goes away, wait for it to come back."`
 
 	remoteFlags
 }
@@ -27,16 +29,23 @@ shuts down cleanly, and with 1 if the connection breaks.
 Examples:
 
 	weir receive
-	weir receive --channel alerts --count 1`
+	weir receive --channel alerts --count 1
+	weir receive --format jsonl`
 }
 
 func (c *receiveCommand) Run(ctx context.Context) error {
 	if c.DropIfSlow && c.Reconnect {
 		return sources.UsageError("--drop-if-slow and --reconnect cannot be combined, since events would go missing unnoticed")
 	}
+	if c.Batch && c.Format.ByName() {
+		return sources.UsageError("--batch is only for --format evt, since no other format has BATCH lines")
+	}
+	if c.Reconnect && c.Format.IsTable() {
+		return sources.UsageError("--reconnect could mix the columns of two tables; use --format jsonl")
+	}
 	return c.talk(ctx, "weir receive", func(from *client.Client) error {
 		return from.PrintEvents(ctx, os.Stdout, client.PrintOptions{
-			Subscription: client.Subscription{Channels: c.Channels, Bare: len(c.Channels) > 0, DropIfSlow: c.DropIfSlow},
+			Subscription: client.Subscription{Channels: c.Channels, Bare: len(c.Channels) > 0, DropIfSlow: c.DropIfSlow, Format: c.Format},
 			Batches:      c.Batch, ZeroAtFirstBatch: true, Count: int64(c.Count), Reconnect: c.Reconnect,
 			Subscribed: func() error {
 				printNotice(fmt.Sprintf("receiving %s from %s", client.DescribeChannels(c.Channels), from.Address()))

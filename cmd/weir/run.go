@@ -7,17 +7,19 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/weir-epl/weir/internal/profiling"
 	"github.com/weir-epl/weir/internal/run"
 )
 
 type runCommand struct {
-	Paths   []string `arg:"" optional:"" name:"path" help:"A .mon file, a folder of them, an .evt file, or - for events on stdin."`
+	Paths   []string `arg:"" optional:"" name:"path" help:"A .mon file, a folder of them, an .evt, .jsonl, .csv or .tsv file, or - for events on stdin."`
 	Exclude []string `sep:"none" placeholder:"GLOB" help:"Skip what matches in folders, such as 'tests' or '*_old.mon'. Repeatable."`
-	Out     string   `short:"o" placeholder:"FILE" help:"Write output events there instead of to stdout."`
-	Profile []string `sep:"none" placeholder:"FILE" help:"Profile the run: Apama's CSV if the name ends in .csv, otherwise pprof. Repeatable."`
+	Out     string   `short:"o" placeholder:"FILE" help:"Write output events there instead of to stdout. A name ending in .jsonl, .csv or .tsv picks that format."`
 
 	configFlags
 	run.Flags
+
+	Profiling profiling.Flags `embed:""`
 }
 
 func (*runCommand) Help() string {
@@ -32,6 +34,7 @@ Examples:
 	weir run app.mon events.evt
 	weir run --channel alerts --linger 1m src/ monday.evt tuesday.evt
 	weir run --profile cpu.pb.gz --out results.evt app.mon events.evt
+	weir run --type Trade --time-field time --out alerts.csv app.mon trades.csv
 	tail -f live.evt | weir run app.mon -`
 }
 
@@ -52,7 +55,7 @@ func (c *runCommand) Run(ctx context.Context, call *kong.Context) error {
 		c.Out = ""
 	}
 	report, err := run.Run(ctx, plan, run.Options{
-		Flags: c.Flags, Stdout: os.Stdout, Stderr: os.Stderr, Out: c.Out, Profiles: c.Profile, Configure: settings.Apply,
+		Flags: c.Flags, Stdout: os.Stdout, Stderr: os.Stderr, Out: c.Out, Profiling: c.Profiling, Configure: settings.Apply,
 	})
 	for _, notice := range report.Notices() {
 		printNotice(notice)

@@ -17,6 +17,7 @@ type sendCommand struct {
 	Loop    int      `short:"l" default:"1" placeholder:"N" help:"Go through the input this many times; -1 is for ever."`
 	Fast    bool     `help:"Do not wait for the offsets of BATCH lines."`
 
+	Input sources.InputFlags `embed:""`
 	remoteFlags
 }
 
@@ -28,6 +29,7 @@ sent, and the exit status is 1.
 Examples:
 
 	weir send monday.evt tuesday.evt
+	weir send --type shop.Sale sales.csv
 	echo 'shop.Sale("tea",2)' | weir send --channel sales`
 }
 
@@ -39,10 +41,16 @@ func (c *sendCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	options := client.SendOptions{Channel: c.Channel, Loop: c.Loop, IgnoreBatches: c.Fast}
+	if err := c.Input.Check(files); err != nil {
+		return err
+	}
+	options := client.SendOptions{Input: c.Input, Channel: c.Channel, Loop: c.Loop, IgnoreBatches: c.Fast}
 	options.Rejected = func(file string, r api.Rejection) { fmt.Fprintf(os.Stderr, "%s:%d: %s\n", file, r.Line, r.Cause) }
 	return c.talk(ctx, "weir send", func(to *client.Client) error {
 		result, err := to.SendFiles(ctx, files, options)
+		for _, notice := range result.Notices {
+			printNotice(notice)
+		}
 		if err == nil && result.Rejected > 0 {
 			return fmt.Errorf("%s rejected; %s sent", run.Count(int(result.Rejected), "line"), run.Count(int(result.Accepted), "event"))
 		}

@@ -21,6 +21,7 @@ const (
 	PathFollow      = "/v1/follow"
 	PathFlush       = "/v1/flush"
 	PathProfile     = "/v1/profile"
+	PathHeap        = "/debug/pprof/heap"
 	PathConnect     = "/v1/connect"
 	PathDisconnect  = "/v1/disconnect"
 	PathLogging     = "/v1/logging"
@@ -96,6 +97,8 @@ type Rejection struct {
 type SendResult struct {
 	Accepted int64 `json:"accepted"`
 	Rejected int64 `json:"rejected"`
+	// Notices say what was passed over in JSON or CSV, such as columns that match no field.
+	Notices []string `json:"notices,omitempty"`
 	// Error says why the rest of the stream was not read.
 	Error string `json:"error,omitempty"`
 }
@@ -135,12 +138,14 @@ const (
 	ProfileOn    = "on"
 	ProfileOff   = "off"
 	ProfileReset = "reset"
+	// ProfileFrequency sets the frequency, and leaves the profiler on or off.
+	ProfileFrequency = "frequency"
 )
 
 // ProfileChange controls the profiler.
 type ProfileChange struct {
 	Action string `json:"action"`
-	// Frequency is for ProfileOn, in ticks a second. The default is the one last used.
+	// Frequency is for ProfileOn and ProfileFrequency, in ticks a second. The default is the one last used.
 	Frequency int `json:"frequency,omitempty"`
 }
 
@@ -149,6 +154,13 @@ const (
 	ProfileCSV      = "csv"   // Apama's report, by context
 	ProfileTotalCSV = "total" // the same, added up over all contexts
 	ProfilePprof    = "pprof"
+)
+
+// The formats of the heap beside ProfilePprof, which are Apama's CSV reports.
+const (
+	HeapOverview  = "overview"  // by monitor
+	HeapMonitors  = "monitors"  // by monitor and type
+	HeapInstances = "instances" // by instance and type
 )
 
 // Link feeds channels of another correlator, the source, to this one.

@@ -1,11 +1,12 @@
 // Package casetest runs test cases for EPL programs. A case is a txtar archive: a description, then sections.
 //
-//	NAME.mon, NAME.evt  sources and input, taken in order, as by "weir run --clock external"
-//	flags               more flags of "weir run", such as --linger 5s or --channel alerts
-//	stdout              the lines that print statements write
-//	output              the output events, as "channel",Event(...)
-//	log                 the log, as "LEVEL message", and the reports of bad input lines
-//	errors              the compile errors
+//	NAME.mon, NAME.evt    sources and input, taken in order, as by "weir run --clock external"
+//	NAME.jsonl, NAME.csv  input by field name
+//	flags                 more flags of "weir run", such as --linger 5s or --channel alerts
+//	stdout                the lines that print statements write
+//	output                the output events, as "channel",Event(...)
+//	log                   the log, as "LEVEL message", and the reports of bad input lines
+//	errors                the compile errors
 //
 // Each of the last four is compared if it is there, and a case needs at least one. Without an errors section the
 // sources must compile. An uncaught exception or a bad line does not in itself fail a case; --fail-on does.
@@ -95,7 +96,7 @@ func parse(data []byte) (*testCase, error) {
 		switch {
 		case sources.Ext(name) == sources.SourceExt:
 			c.plan.AddSource(name, section.Data)
-		case sources.Ext(name) == sources.EventsExt:
+		case sources.FormatOf(name) != "":
 			c.plan.AddEvents(name, section.Data)
 		case name == "stdout", name == "output", name == "log", name == "errors":
 			c.expected = append(c.expected, section)

@@ -1,7 +1,7 @@
 package client
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/weir-epl/weir/internal/api"
+	"github.com/weir-epl/weir/internal/mapping"
 )
 
 // Subscription says which output to receive.
@@ -22,6 +23,8 @@ type Subscription struct {
 	Channels []string
 	// Bare leaves out the quoted channel and comma that each line otherwise starts with.
 	Bare bool
+	// Format is that of the lines. The zero value is event text.
+	Format mapping.Format
 	// DropIfSlow ends the stream with an error, rather than hold the correlator's senders back.
 	DropIfSlow bool
 }
@@ -37,6 +40,7 @@ type Stream struct {
 func (c *Client) Receive(ctx context.Context, s Subscription) (*Stream, error) {
 	return c.stream(ctx, api.PathReceive, url.Values{
 		"channel": s.Channels, "bare": {strconv.FormatBool(s.Bare)}, "dropIfSlow": {strconv.FormatBool(s.DropIfSlow)},
+		"format": {string(cmp.Or(s.Format, mapping.Text))},
 	})
 }
 
@@ -83,7 +87,7 @@ type PrintOptions struct {
 // PrintEvents writes output as it arrives, in whole lines. It returns nil if the correlator shuts down cleanly or
 // the count is reached.
 func (c *Client) PrintEvents(ctx context.Context, w io.Writer, options PrintOptions) error {
-	p := printer{options: options, w: w, origin: time.Now(), lastBatch: -1}
+	p := printer{options: options, w: w, origin: time.Now(), lastBatch: -1, printed: counter{table: options.Format.IsTable()}}
 	for first := true; ; first = false {
 		stream, err := c.Receive(ctx, options.Subscription)
 		if err == nil {
@@ -113,10 +117,10 @@ type printer struct {
 	w         io.Writer
 	origin    time.Time
 	lastBatch int64
-	printed   int64 // only kept up if there is a Count
+	printed   counter // only kept up if there is a Count
 }
 
-func (p *printer) done() bool { return p.options.Count > 0 && p.printed == p.options.Count }
+func (p *printer) done() bool { return p.options.Count > 0 && p.printed.events == p.options.Count }
 
 func (p *printer) print(stream *Stream) error {
 	defer func() { _ = stream.Close() }()
@@ -147,11 +151,7 @@ func (p *printer) print(stream *Stream) error {
 
 func (p *printer) write(lines []byte) error {
 	if p.options.Count > 0 {
-		end := 0
-		for ; end < len(lines) && !p.done(); p.printed++ {
-			end += bytes.IndexByte(lines[end:], '\n') + 1
-		}
-		lines = lines[:end]
+		lines = p.printed.take(lines, p.options.Count)
 	}
 	if p.options.Batches {
 		if p.options.ZeroAtFirstBatch && p.lastBatch < 0 {

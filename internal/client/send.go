@@ -21,6 +21,8 @@ import (
 type SendOptions struct {
 	// Channel is for the lines that name none.
 	Channel string
+	// Input says how the correlator is to read the files.
+	Input sources.InputFlags
 	// IgnoreBatches sends at full speed. Otherwise a BATCH line waits until its offset from the file's opening.
 	IgnoreBatches bool
 	// Loop is how many times SendFiles goes through its files: 0 means once, and less means for ever.
@@ -69,8 +71,6 @@ func eventFile(path string) (*sources.EventFile, error) {
 		return nil, sources.UsageError(path + " is a folder; name the event files in it")
 	case sources.Ext(path) == sources.SourceExt:
 		return nil, sources.UsageError(path + `: only events can be sent; "weir inject" loads EPL source`)
-	case sources.IsTable(path):
-		return nil, sources.UsageError(fmt.Sprintf("%s: %s input cannot be sent; give the events in an .evt file", path, sources.Ext(path)))
 	}
 	open := func() (io.ReadCloser, error) { return os.Open(path) }
 	return &sources.EventFile{Name: path, Open: open, Stream: !info.Mode().IsRegular()}, nil
@@ -95,6 +95,11 @@ func (c *Client) SendFiles(ctx context.Context, files []*sources.EventFile, opti
 			_ = source.Close()
 			total.Accepted += result.Accepted
 			total.Rejected += result.Rejected
+			for _, notice := range result.Notices {
+				if pass == 0 {
+					total.Notices = append(total.Notices, file.Name+": "+notice)
+				}
+			}
 			if err != nil {
 				return total, err
 			}
@@ -141,14 +146,16 @@ func (c *Client) Send(ctx context.Context, name string, source io.Reader, option
 		unwatch = context.AfterFunc(got.Conn.(*connection).open, abandon)
 	}})
 
+	query, reading := url.Values{"channel": {options.Channel}}, api.Reading{Format: options.Input.FormatOf(name), Options: options.Input.Options}
+	reading.AddTo(query)
 	// The correlator replies at once, so nothing is taken from the source if it refuses.
-	reply, err := c.open(traced, http.MethodPost, api.PathSend, url.Values{"channel": {options.Channel}}, body)
+	reply, err := c.open(traced, http.MethodPost, api.PathSend, query, body)
 	if err != nil {
 		return api.SendResult{}, err
 	}
 	unreadable := make(chan error, 1)
 	go func() {
-		p := newPacer(source, lines, !options.IgnoreBatches)
+		p := newPacer(source, lines, !options.IgnoreBatches && !reading.Format.ByName())
 		err := p.copy(ctx)
 		if p.unreadable != nil {
 			unreadable <- sources.FileError("read", name, p.unreadable)

@@ -1,7 +1,8 @@
-// Package eventio reads Apama's event files, from disk or from a live stream.
+// Package eventio reads files of events, from disk or from a live stream.
 //
-// A Reader splits a stream into lines and says what kind each is. That needs no event types, so a client can do
-// it too. Line.Decode then turns an event's text into an event of a loaded type.
+// A Reader splits Apama's text form into lines and says what kind each is. That needs no event types, so a client
+// can do it too. Line.Decode then turns an event's text into an event of a loaded type. Events does both steps, and
+// reads JSON and CSV as well: it finds their records, and package mapping converts them.
 package eventio
 
 import (
@@ -42,10 +43,16 @@ type Line struct {
 	HasChannel bool
 	Value      float64
 	Err        error
+	// Event is set by Events, and lasts until the next line is read. If HasTime is set, Value is its time field.
+	Event   correlator.Event
+	HasTime bool
 }
 
 // Decode reads the event of an Event line. The result lasts until the decoder is next used.
 func (l *Line) Decode(d *correlator.Decoder) (correlator.Event, error) {
+	if l.Event.Record() != nil {
+		return l.Event, nil
+	}
 	event, err := d.Decode(l.Text)
 	if err != nil { // a comment after an event is too rare to look for in every line
 		if text := cutComment(l.Text); len(text) < len(l.Text) {

@@ -1,26 +1,16 @@
 package eventio
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/weir-epl/weir/internal/mapping"
 )
 
 // MaxLineSize is the most bytes in a line, without its ending.
-const MaxLineSize = 16 << 20
-
-const (
-	// readSize is how much is asked of the source at a time.
-	readSize = 64 << 10
-	// minRoom is the least that the line buffer is filled by.
-	minRoom = 4 << 10
-)
+const MaxLineSize = mapping.MaxSize
 
 var errLineTooLong = fmt.Errorf("the line is longer than the limit of %d MiB for one event", MaxLineSize>>20)
 
@@ -30,14 +20,11 @@ var errLineTooLong = fmt.Errorf("the line is longer than the limit of %d MiB for
 //
 // bufio.Scanner would stop at a line that is too long, and wait for the byte after a CR.
 type Reader struct {
-	source io.Reader
-	err    error // from the source, held back until the buffer is used up
-
-	buf    []byte
-	start  int // of the next line
+	buffer
 	lf, cr int // where the next of each is, or len(buf); stale when before start
 
 	afterCR  bool // the latest line ended in CR, so an LF that follows at once belongs to it
+	joinedLF bool // the line before it ended in CRLF
 	skipping bool // the present line has been reported as too long
 
 	line     Line
@@ -45,10 +32,7 @@ type Reader struct {
 }
 
 // NewReader returns a reader of the source's lines.
-func NewReader(source io.Reader) *Reader {
-	// The fallback passes invalid UTF-8 through, so that it is reported instead of replaced.
-	return &Reader{source: transform.NewReader(bufio.NewReaderSize(source, readSize), unicode.BOMOverride(transform.Nop))}
-}
+func NewReader(source io.Reader) *Reader { return &Reader{buffer: newBuffer(source)} }
 
 // Next returns the next line, which lasts until the next call. A line that makes no sense has the kind Bad, and
 // reading can go on. The error is io.EOF at the end, or the source's own.
@@ -68,7 +52,7 @@ func (r *Reader) Next() (*Line, error) {
 
 // nextText returns a line without its ending, or the start of one that is too long.
 func (r *Reader) nextText() ([]byte, error) {
-	for {
+	for r.joinedLF = false; ; {
 		if r.lf < r.start {
 			r.lf = r.find(r.start, '\n')
 		}
@@ -84,6 +68,7 @@ func (r *Reader) nextText() ([]byte, error) {
 			if !skip {
 				return text, nil
 			}
+			r.joinedLF = true
 		case r.skipping && len(text) > 0:
 			r.start = end
 		case len(text) > MaxLineSize, len(text) > 0 && errors.Is(r.err, io.EOF):
@@ -106,12 +91,6 @@ func (r *Reader) find(from int, c byte) int {
 
 // fill reads more after the unfinished line that the buffer ends with.
 func (r *Reader) fill() {
-	if r.start > 0 {
-		r.buf, r.start = append(r.buf[:0], r.buf[r.start:]...), 0
-	}
-	held := len(r.buf)
-	r.buf = slices.Grow(r.buf, minRoom)
-	n, err := r.source.Read(r.buf[held:cap(r.buf)])
-	r.buf, r.err = r.buf[:held+n], err
+	held := r.readMore()
 	r.lf, r.cr = r.find(held, '\n'), r.find(held, '\r')
 }

@@ -53,6 +53,7 @@ type Record struct {
 	Channel    string
 	HasChannel bool
 	// Time is from a key that Options.TimeField names and the type has no field for, if HasTime is set.
+	// Decoder.TimeOf covers fields too.
 	Time    float64
 	HasTime bool
 }

@@ -42,6 +42,8 @@ var errNoType = errors.New("the record has no _type; name its event type with --
 type Decoder struct {
 	// Survey, if set, is called once, at the first ambiguous value. It returns the habits of the whole source.
 	Survey func() Habits
+	// Surveying is set on the decoder that finds those. It takes any reading of an ambiguous value, and reads on.
+	Surveying bool
 
 	options Options
 	loaded  correlator.Types

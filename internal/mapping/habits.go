@@ -17,6 +17,8 @@ type Habits struct {
 	settled  string // the first value that was read so
 	// doubtPoint is set where 1.234 is as likely to be whole as not.
 	doubtPoint bool
+	// doubtDays is set in a table, until one of its times is unlike a spreadsheet's number for a recent date.
+	doubtDays bool
 }
 
 // habit is a set of ways to write.
@@ -70,7 +72,7 @@ func (d *Decoder) evidence() habit {
 }
 
 // decimalMark chooses the mark that starts a number's fraction, from those that fit it.
-func (d *Decoder) decimalMark(text, body []byte, byPoint, byComma bool) (byte, error) {
+func (d *Decoder) decimalMark(text, body []byte, byPoint, byComma, wantWhole bool) (byte, error) {
 	var marks habit // what the marks in it can be
 	if bytes.IndexByte(body, '.') >= 0 {
 		marks |= decimalPoint | thousandsPoint
@@ -90,8 +92,11 @@ func (d *Decoder) decimalMark(text, body []byte, byPoint, byComma bool) (byte, e
 	case !byPoint:
 		return ',', d.habits.show(marks&commaStyle, text, markRemedy)
 	}
+	if d.Surveying {
+		return 0, nil // a whole number suits every type
+	}
 	h := &d.habits
-	if marks&decimalPoint != 0 && !h.doubtPoint && h.shown&commaStyle == 0 {
+	if marks&decimalPoint != 0 && !h.doubtPoint && !wantWhole && h.shown&commaStyle == 0 {
 		h.settle(commaStyle, text)
 		return '.', nil
 	}
@@ -111,9 +116,24 @@ func (d *Decoder) dateOrder(text []byte, valid habit) (habit, error) {
 	if bits.OnesCount8(uint8(valid)) == 1 {
 		return valid, d.habits.show(valid, text, orderRemedy)
 	}
+	if d.Surveying {
+		return valid & -valid, nil
+	}
 	if shown := d.evidence() & dateStyles; bits.OnesCount8(uint8(shown)) == 1 && shown&valid != 0 {
 		d.habits.settle(dateStyles&^shown, text)
 		return shown, nil
 	}
 	return 0, fmt.Errorf("%.40q is ambiguous, as the order of its day, month and year is not known; %s", text, orderRemedy)
+}
+
+// isSettled reports whether a number is sure to have a decimal point, if any, and shows nothing new.
+func (d *Decoder) isSettled(n shortNumber) bool {
+	h := &d.habits
+	switch {
+	case n.places < 0, d.options.DecimalMark == Point:
+		return true
+	case n.places == 3 && n.whole <= 3 && n.digits >= 1000:
+		return h.excluded&commaStyle == commaStyle && h.shown&commaStyle == 0 && (!h.doubtPoint || h.shown&decimalPoint != 0)
+	}
+	return h.shown&decimalPoint != 0
 }

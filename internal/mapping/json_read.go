@@ -14,17 +14,19 @@ import (
 	"github.com/weir-epl/weir/vm/value"
 )
 
+// ErrTooLarge is the error for an event of more than MaxSize.
+var ErrTooLarge = fmt.Errorf("the event is larger than the limit of %d MiB", MaxSize>>20)
+
 var (
-	errTooLarge = fmt.Errorf("the event is larger than the limit of %d MiB", MaxSize>>20)
-	errTooDeep  = fmt.Errorf("the value contains itself, or has more than the limit of %d levels of nesting", types.MaxNesting)
-	errNotUTF8  = errors.New("the text is not valid UTF-8; save the file as UTF-8")
+	errTooDeep = fmt.Errorf("the value contains itself, or has more than the limit of %d levels of nesting", types.MaxNesting)
+	errNotUTF8 = errors.New("the text is not valid UTF-8; save the file as UTF-8")
 )
 
 // DecodeJSON reads one object, of the type that its _type names or else of Options.Type. The result lasts until
 // the decoder is next used.
 func (d *Decoder) DecodeJSON(text []byte) (*Record, error) {
 	if len(text) > MaxSize {
-		return nil, errTooLarge
+		return nil, ErrTooLarge
 	}
 	text = bytes.TrimSpace(text)
 	if record, n := d.DecodeFamiliar(text); record != nil && n == len(text) {
@@ -200,7 +202,7 @@ func (d *Decoder) readMember(r *value.Record, l *layout, role int) error {
 		return nil
 	case role == timeRole:
 		v, err := d.readValue(types.Float, true)
-		return d.setTime(v, err)
+		return d.setTime(&d.record, v, err)
 	case role == channelRole && kind != 'n':
 		name, err := d.readLabel(channelKey)
 		if err != nil {

@@ -67,7 +67,7 @@ func newJSONWriter(buf []byte) jsonWriter { return jsonWriter{buf: buf, limit: l
 
 func (w *jsonWriter) ok() bool {
 	if w.err == nil && len(w.buf) > w.limit {
-		w.err = errTooLarge
+		w.err = ErrTooLarge
 	}
 	return w.err == nil
 }

@@ -131,7 +131,7 @@ func (d *Decoder) fromNumber(t *types.Type, text []byte) (value.Value, error) {
 	if exponent != nil && byPoint && byComma { // such a number has no thousands
 		byPoint, byComma = bytes.IndexByte(body, ',') < 0, bytes.IndexByte(body, '.') < 0
 	}
-	mark, err := d.decimalMark(text, body, byPoint, byComma)
+	mark, err := d.decimalMark(text, body, byPoint, byComma, t == types.Integer)
 	if err != nil {
 		return value.Value{}, err
 	}

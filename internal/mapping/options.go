@@ -14,8 +14,9 @@ type Options struct {
 	DecimalMark DecimalMark `placeholder:"point|comma" help:"Which mark starts a fraction, for numbers such as 1,234."`
 	DateOrder   DateOrder   `placeholder:"dmy|mdy|ymd" help:"The order of day, month and year, for dates such as 03/04/2026."`
 	TimeZone    Zone        `placeholder:"ZONE" help:"The zone of dates that have no offset, such as Europe/Paris. The default is UTC."`
-	// TimeField names the field, key or column that gives a record's time.
-	TimeField string `kong:"-"`
+	// TimeField names the field, key or column that gives a record's time, and TimeUnit says what it counts.
+	TimeField string   `kong:"-"`
+	TimeUnit  TimeUnit `kong:"-"`
 }
 
 // DecimalMark is the mark that starts a fraction. The zero value leaves it to the data.
@@ -56,6 +57,27 @@ func (o *DateOrder) UnmarshalText(text []byte) error {
 		return fmt.Errorf("unknown date order %.40q; use dmy, mdy or ymd", text)
 	}
 	return nil
+}
+
+// TimeUnit is what a time that is a number counts. The zero value is seconds, unless there is reason for doubt.
+type TimeUnit string
+
+// The units. Days are a spreadsheet's, and the rest count from 1970.
+const (
+	Seconds      TimeUnit = "s"
+	Milliseconds TimeUnit = "ms"
+	Microseconds TimeUnit = "us"
+	Nanoseconds  TimeUnit = "ns"
+	Days         TimeUnit = "days"
+)
+
+// UnmarshalText reads the name of a unit.
+func (u *TimeUnit) UnmarshalText(text []byte) error {
+	switch *u = TimeUnit(text); *u {
+	case Seconds, Milliseconds, Microseconds, Nanoseconds, Days:
+		return nil
+	}
+	return fmt.Errorf("unknown unit of time %.40q; use s, ms, us, ns or days", text)
 }
 
 // Zone is a time zone. The zero value is UTC.

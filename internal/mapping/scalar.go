@@ -130,6 +130,9 @@ func fromBoolean(text []byte) (value.Value, error) {
 // takes one.
 func (d *Decoder) fromNumberOrDate(t *types.Type, text []byte, isTime bool) (value.Value, error) {
 	if written, isDate := scanDate(text); isDate && (isTime || t != types.Integer) {
+		if unit := d.options.TimeUnit; isTime && unit != "" && unit != Seconds {
+			return value.Value{}, fmt.Errorf("expected a number, which --time-unit %s asks for, found the date %.60q", unit, text)
+		}
 		seconds, err := d.seconds(&written, text)
 		if err != nil {
 			return value.Value{}, err
@@ -137,49 +140,6 @@ func (d *Decoder) fromNumberOrDate(t *types.Type, text []byte, isTime bool) (val
 		return fromPlainNumber(t, seconds)
 	}
 	return d.fromNumber(t, text)
-}
-
-func (d *Decoder) setTime(v value.Value, err error) error {
-	if err != nil {
-		return fmt.Errorf("time field %s: %w", d.options.TimeField, err)
-	}
-	d.record.Time, d.record.HasTime = v.Float(), true
-	return nil
-}
-
-// FieldTime returns the time in the field that Options.TimeField names, if the event's type has one.
-func (d *Decoder) FieldTime(r *value.Record) (seconds float64, found bool, err error) {
-	if d.timed == nil || d.timed.typ != r.Type() {
-		d.timed = d.layout(r.Type())
-	}
-	i := d.timed.time
-	if i == unused {
-		return 0, false, nil
-	}
-	if seconds, err = d.timeIn(r.Type().Fields[i].Type, *r.Field(i)); err != nil {
-		return 0, true, inField(r.Type(), i, err)
-	}
-	return seconds, true, nil
-}
-
-func (d *Decoder) timeIn(t *types.Type, v value.Value) (float64, error) {
-	switch t.Kind {
-	case types.KindFloat:
-		return v.Float(), nil
-	case types.KindInteger:
-		return float64(v.Int()), nil
-	case types.KindDecimal:
-		return v.Decimal().Float(), nil
-	case types.KindString:
-		v, err := d.fromString(types.Float, []byte(v.Str()), true)
-		return v.Float(), err
-	case types.KindOptional, types.KindAny:
-		if held := v.HeldType(); held != nil {
-			return d.timeIn(held, v.Unwrap(held))
-		}
-		return 0, errors.New("the time is missing")
-	}
-	return 0, fmt.Errorf("a value of type %s cannot be a time; name another field with --time-field", t)
 }
 
 // fromWord converts the names that programs give to what is not a number.

@@ -186,7 +186,7 @@ func (s *session) unknownEvent(v *typedEvent) error {
 }
 
 func (s *session) sendFile(ctx context.Context, file *sources.EventFile) error {
-	if sources.IsTable(file.Name) {
+	if sources.FormatOf(file.Name).ByName() {
 		return fmt.Errorf("%s: only .evt files can be sent from here", file.Name)
 	}
 	lines, err := file.Open()

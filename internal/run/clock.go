@@ -2,6 +2,7 @@ package run
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,7 +62,11 @@ type origin struct {
 	elapsed float64
 }
 
-func chooseClock(ctx context.Context, kind Clock, files []*sources.EventFile) (clock, error) {
+func (s *session) chooseClock(ctx context.Context) (clock, error) {
+	kind, files, find := s.options.Clock, s.plan.EventFiles(), s.lineClock
+	if s.options.TimeField != "" {
+		kind, find = cmp.Or(kind, InputClock), s.fieldClock
+	}
 	if kind == "" {
 		kind = InputClock
 		if len(files) == 0 || slices.ContainsFunc(files, func(f *sources.EventFile) bool { return f.Stdin }) {
@@ -75,7 +80,7 @@ func chooseClock(ctx context.Context, kind Clock, files []*sources.EventFile) (c
 	done := make(chan error, 1)
 	go func() { // a stream can keep it waiting for ever
 		var err error
-		chosen, err = inputClock(files)
+		chosen, err = find()
 		done <- err
 	}()
 	select {
@@ -86,11 +91,16 @@ func chooseClock(ctx context.Context, kind Clock, files []*sources.EventFile) (c
 	}
 }
 
-func inputClock(files []*sources.EventFile) (clock, error) {
-	for _, file := range files {
-		start, found, err := firstTime(file)
+// lineClock starts at the first time line, if there is one near the start of a file.
+func (s *session) lineClock() (clock, error) {
+	for _, file := range s.plan.EventFiles() {
+		if s.options.Input.FormatOf(file.Name).ByName() {
+			continue
+		}
+		open := func(source io.Reader) lineSource { return eventio.NewReader(source) }
+		start, found, err := lookAhead(file, lookAheadLines, open, isTimeLine)
 		if err != nil {
-			return clock{}, sources.FileError("read", file.Name, err)
+			return clock{}, err
 		}
 		if found {
 			return clock{kind: InputClock, start: start}, nil
@@ -100,11 +110,19 @@ func inputClock(files []*sources.EventFile) (clock, error) {
 	return clock{kind: InputClock, start: float64(time.Now().Unix()), byBatch: true}, nil
 }
 
-// firstTime looks for a time line near the start of a file. What it takes from a stream is put back.
-func firstTime(file *sources.EventFile) (seconds float64, found bool, err error) {
+type lineSource interface {
+	Next() (*eventio.Line, error)
+}
+
+func isTimeLine(line *eventio.Line) bool {
+	return line.Kind == eventio.Time || line.Kind == eventio.SetTime
+}
+
+// lookAhead finds the first line with a time, among so many. What it takes from a stream is put back.
+func lookAhead(file *sources.EventFile, limit int, open func(io.Reader) lineSource, hasTime func(*eventio.Line) bool) (seconds float64, found bool, err error) {
 	opened, err := file.Open()
 	if err != nil {
-		return 0, false, err
+		return 0, false, sources.FileError("read", file.Name, err)
 	}
 	var source io.Reader = opened
 	if file.Stream {
@@ -114,15 +132,15 @@ func firstTime(file *sources.EventFile) (seconds float64, found bool, err error)
 	} else {
 		defer func() { _ = opened.Close() }()
 	}
-	lines := eventio.NewReader(source)
-	for range lookAheadLines {
+	lines := open(source)
+	for range limit {
 		line, err := lines.Next()
 		switch {
 		case errors.Is(err, io.EOF):
 			return 0, false, nil
 		case err != nil:
-			return 0, false, err
-		case line.Kind == eventio.Time || line.Kind == eventio.SetTime:
+			return 0, false, sources.FileError("read", file.Name, err)
+		case hasTime(line):
 			return line.Value, true, nil
 		}
 	}

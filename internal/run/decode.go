@@ -5,10 +5,12 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/eventio"
 	"github.com/weir-epl/weir/internal/sources"
+	"github.com/weir-epl/weir/profiler"
 )
 
 const (
@@ -23,9 +25,10 @@ const (
 // chunk is the decoded lines of one read of a file. Handing over less at a time costs more in waking the other
 // goroutine than it takes to run the events.
 type chunk struct {
-	parts []*part // those past used are kept for their batches
-	used  int
-	bytes int
+	parts   []*part // those past used are kept for their batches
+	used    int
+	bytes   int
+	untimed tally // the events without the time field, by type
 }
 
 // part is some events, and the line after them if that needs the session's attention.
@@ -37,24 +40,30 @@ type part struct {
 // decoder reads one event file ahead of the correlator, on a goroutine of its own.
 type decoder struct {
 	ctx            context.Context
-	events         *correlator.Decoder
+	loaded         correlator.Types
+	options        eventio.Options
 	ignoreChannels bool
 	undecoded      bool // events are handed over as text
 
-	decoded chan *chunk // closed at the end, once err is set
+	decoded chan *chunk // closed at the end, once err and notices are set
 	spent   chan *chunk
 	err     error
+	notices []string
 
+	keeper   *profiler.Timekeeper
+	meter    *profiler.Meter
 	source   io.Reader
 	chunk    *chunk
 	open     *part // the part that takes the next event, or nil
 	flushing bool
+	now      float64 // where the clock will stand after the parts so far, if there is a time field
 }
 
 func (s *session) startDecoder(ctx context.Context, file *sources.EventFile) *decoder {
 	d := &decoder{
-		ctx: ctx, events: s.engine.NewDecoder(), ignoreChannels: s.options.IgnoreChannels, undecoded: s.restarts(),
+		ctx: ctx, loaded: s.engine.Types(), options: s.reading(file), now: s.engine.Now(), ignoreChannels: s.options.IgnoreChannels, undecoded: s.restarts(),
 		decoded: make(chan *chunk, chunksInFlight), spent: make(chan *chunk, chunksInFlight), chunk: &chunk{},
+		keeper: s.engine.Timekeeper(),
 	}
 	for range chunksInFlight - 1 {
 		d.spent <- &chunk{}
@@ -64,19 +73,24 @@ func (s *session) startDecoder(ctx context.Context, file *sources.EventFile) *de
 		if err := d.decodeFile(file); !errors.Is(err, io.EOF) {
 			d.err = sources.FileError("read", file.Name, err)
 		}
+		d.meter.Stop(d.chunk.events())
 		d.decoded <- d.chunk
 	}()
 	return d
 }
 
 func (d *decoder) decodeFile(file *sources.EventFile) error {
+	opening := time.Now()
 	source, err := file.Open()
 	if err != nil {
 		return err
 	}
 	defer func() { _ = source.Close() }()
 	d.source = source
-	for lines := eventio.NewReader(d); ; {
+	d.meter = d.keeper.Connected(profiler.Node{Type: "Event file", File: file.Name, Instance: file.Name}, opening)
+	lines := eventio.NewEvents(d, d.loaded, d.options)
+	defer func() { d.notices = lines.Notices() }()
+	for {
 		line, err := lines.Next()
 		if err != nil {
 			return err
@@ -85,13 +99,16 @@ func (d *decoder) decodeFile(file *sources.EventFile) error {
 		case eventio.Blank:
 		case eventio.Event:
 			d.addEvent(line)
+		case eventio.Time, eventio.SetTime:
+			d.now = max(d.now, line.Value)
+			d.endPart(*line)
 		case eventio.Flushing:
 			d.flushing = line.Value > 0
 			d.endPart(*line)
 		default:
 			d.endPart(*line)
 		}
-		if d.open == nil && d.chunk.used == chunkParts {
+		if d.chunk.used > chunkParts {
 			if err := d.handOver(); err != nil {
 				return err
 			}
@@ -106,19 +123,24 @@ func (d *decoder) Read(p []byte) (int, error) {
 			return 0, err
 		}
 	}
+	d.meter.Stop(0)
 	n, err := d.source.Read(p)
+	d.meter.Start()
 	d.chunk.bytes += n
 	return n, err
 }
 
 func (d *decoder) handOver() error {
+	d.meter.Stop(d.chunk.events())
+	defer d.meter.Start()
 	select {
 	case next := <-d.spent:
 		d.decoded <- d.chunk
-		next.used, next.bytes = 0, 0
+		next.used, next.bytes, next.untimed = 0, 0, nil
 		d.chunk, d.open = next, nil
 		return nil
 	case <-d.ctx.Done():
+		d.meter = nil // or the chunk would be counted again
 		return d.ctx.Err()
 	}
 }
@@ -127,12 +149,13 @@ func (d *decoder) addEvent(line *eventio.Line) {
 	if d.undecoded {
 		kept := *line
 		kept.Text = slices.Clone(line.Text)
+		if line.Event.Record() != nil {
+			kept.Text, kept.Event = line.Event.AppendText(nil), correlator.Event{}
+		}
 		d.endPart(kept)
 		return
 	}
-	event, err := line.Decode(d.events)
-	if err != nil {
-		d.endPart(eventio.Line{Kind: eventio.Bad, Number: line.Number, Err: err})
+	if d.options.TimeField != "" && !d.reachTime(line) {
 		return
 	}
 	channel := line.Channel
@@ -140,7 +163,7 @@ func (d *decoder) addEvent(line *eventio.Line) {
 		channel = correlator.DefaultChannel
 	}
 	batch := &d.part().events
-	batch.Add(channel, event)
+	batch.Add(channel, line.Event)
 	if d.flushing || batch.Len() == batchSize {
 		d.open = nil
 	}
@@ -156,6 +179,13 @@ func (d *decoder) part() *part {
 		d.open = d.chunk.addPart()
 	}
 	return d.open
+}
+
+func (c *chunk) events() (n int) {
+	for _, p := range c.parts[:c.used] {
+		n += p.events.Len()
+	}
+	return n
 }
 
 func (c *chunk) addPart() *part {

@@ -31,6 +31,9 @@ func (s *session) feed(ctx context.Context, file *sources.EventFile) error {
 			return ctx.Err()
 		case c, more := <-d.decoded:
 			if !more {
+				for _, notice := range d.notices {
+					s.report.files = append(s.report.files, file.Name+": "+notice)
+				}
 				return d.err
 			}
 			for _, p := range c.parts[:c.used] {
@@ -38,6 +41,7 @@ func (s *session) feed(ctx context.Context, file *sources.EventFile) error {
 					return err
 				}
 			}
+			s.report.untimed.merge(c.untimed)
 			if !file.Stream {
 				s.progress.add(c.bytes)
 			}
@@ -58,7 +62,7 @@ func (f *feeder) send(ctx context.Context, p *part) error {
 		}
 	}
 	line := &p.then
-	if line.Kind == eventio.Time || line.Kind == eventio.SetTime {
+	if isTimeLine(line) {
 		if err := f.clock.refusal(); err != nil {
 			return fmt.Errorf("%s:%d: %w", f.name, line.Number, err)
 		}

@@ -7,6 +7,9 @@ import (
 
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/logging"
+	"github.com/weir-epl/weir/internal/mapping"
+	"github.com/weir-epl/weir/internal/profiling"
+	"github.com/weir-epl/weir/internal/sources"
 )
 
 // Flags are the settings that the command line and a test case's flags section share.
@@ -15,6 +18,8 @@ type Flags struct {
 	AllChannels    bool              `xor:"channels" help:"Output every channel, also those that a context subscribes to."`
 	IgnoreChannels bool              `help:"Send all input to the default channel, whichever its line names."`
 	Clock          Clock             `placeholder:"input|external|real" help:"What moves time. The default is input for event files, and real for stdin or no events."`
+	TimeField      string            `placeholder:"NAME" help:"Take the time from this field or column of the input: seconds since 1970, or a date."`
+	TimeUnit       mapping.TimeUnit  `placeholder:"s|ms|us|ns|days" help:"What the numbers of --time-field count. The default is seconds; days are a spreadsheet's."`
 	Linger         *time.Duration    `placeholder:"DURATION" help:"After the last input, let the clock run up to this long (30s, 2h) while timers are pending."`
 	FailOn         logging.LevelFlag `placeholder:"LEVEL" help:"Exit with status 1 after a log statement at this level or worse."`
 	LogLevel       logging.LevelFlag `placeholder:"LEVEL" help:"Show the log from this level up. The default is INFO."`
@@ -22,6 +27,9 @@ type Flags struct {
 	Parallel       bool              `help:"Run contexts on several threads. The order of their output can then vary."`
 	Seed           uint64            `placeholder:"N" help:"The seed of rand(). The default is 0."`
 	Verbose        bool              `short:"v" help:"Also show the engine's own INFO lines."`
+
+	Input     sources.InputFlags `embed:""`
+	OutFormat mapping.Format     `placeholder:"evt|jsonl|csv|tsv" help:"The format of output events. The default is what the name of --out shows, or else evt."`
 }
 
 // Validate reports a value that its type allows, but a run does not.
@@ -29,7 +37,7 @@ func (f *Flags) Validate() error {
 	if f.Linger != nil && *f.Linger < 0 {
 		return errors.New("--linger cannot be negative")
 	}
-	return nil
+	return f.checkTimeField()
 }
 
 // Options set up a run.
@@ -41,8 +49,8 @@ type Options struct {
 	// Events, if set, gets the output events instead. So does the file named by Out.
 	Events io.Writer
 	Out    string
-	// Profiles names the files to write the profile to: CSV if the name ends in .csv, and otherwise pprof.
-	Profiles []string
+	// Profiling names the files for profiles and node logs.
+	Profiling profiling.Flags
 
 	// Configure, if set, has the last word on the correlator's configuration.
 	Configure func(*correlator.Config)

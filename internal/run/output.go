@@ -1,8 +1,8 @@
 package run
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,7 +11,9 @@ import (
 
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/logging"
+	"github.com/weir-epl/weir/internal/mapping"
 	"github.com/weir-epl/weir/internal/sources"
+	"github.com/weir-epl/weir/profiler"
 )
 
 func (s *session) newStream(buffer *spool, name string, to io.Writer) *stream {
@@ -24,6 +26,7 @@ func (s *session) openConsole() {
 	s.stdout = s.newStream(console, "standard output", s.progress.above(o.Stdout))
 	s.stderr = s.newStream(console, "standard error", s.progress.above(o.Stderr))
 	s.events = s.stdout
+	s.writer = mapping.NewWriter(cmp.Or(o.OutFormat, sources.FormatOf(o.Out)), len(o.Channels) > 0)
 	if o.Events != nil {
 		s.events = s.newStream(&spool{}, "the output events", o.Events)
 	}
@@ -32,16 +35,13 @@ func (s *session) openConsole() {
 // targets lists the files that the run writes.
 func (s *session) targets() []string {
 	if s.options.Out == "" {
-		return s.options.Profiles
+		return s.options.Profiling.Paths()
 	}
-	return append(slices.Clone(s.options.Profiles), s.options.Out)
+	return append(s.options.Profiling.Paths(), s.options.Out)
 }
 
 // checkTargets refuses to write a file that is an input, looks like source, or is written twice.
 func (s *session) checkTargets() error {
-	if out := s.options.Out; sources.IsTable(out) {
-		return sources.UsageError(fmt.Sprintf("%s: %s output is not supported yet; write an .evt file", out, sources.Ext(out)))
-	}
 	targets := s.targets()
 	for i, path := range targets {
 		switch {
@@ -69,13 +69,10 @@ func sameTarget(a, b string) bool {
 
 // openOutputs creates the files at the start, so that a long run does not end by finding that it cannot.
 func (s *session) openOutputs() error {
-	for _, path := range s.options.Profiles {
-		file, err := create(path)
-		if err != nil {
-			return err
-		}
-		s.profiles = append(s.profiles, file)
+	if err := s.profiles.Start(s.engine, s.options.Profiling, create); err != nil {
+		return err
 	}
+	opening := time.Now()
 	if path := s.options.Out; path != "" {
 		file, err := create(path)
 		if err != nil {
@@ -83,6 +80,7 @@ func (s *session) openOutputs() error {
 		}
 		s.out, s.events = file, s.newStream(&spool{}, path, file)
 	}
+	s.sink = s.engine.Timekeeper().Connected(profiler.Node{Type: "Event output", File: s.options.Out, Instance: s.events.name}, opening)
 	return nil
 }
 
@@ -108,17 +106,7 @@ func (s *session) closeOutputs() error {
 	if s.out != nil {
 		errs = append(errs, closeFile(s.out, nil))
 	}
-	if len(s.profiles) > 0 {
-		profile := s.engine.Profile()
-		for _, file := range s.profiles {
-			write := profile.WritePprof
-			if sources.Ext(file.Name()) == ".csv" {
-				write = profile.WriteCSV
-			}
-			errs = append(errs, closeFile(file, write(file)))
-		}
-	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, s.profiles.Close())...)
 }
 
 // closeFile reports the error of writing a file if there was one, and otherwise that of closing it.
@@ -133,14 +121,19 @@ func closeFile(file *os.File, err error) error {
 }
 
 func (s *session) output(o correlator.Output) {
-	switch {
-	case len(s.options.Channels) > 0:
-		s.events.end(o.AppendText(s.events.begin()))
-	case !o.Heard || s.options.AllChannels:
-		s.events.end(o.AppendLine(s.events.begin()))
-	default:
+	s.sink.Start()
+	if o.Heard && len(s.options.Channels) == 0 && !s.options.AllChannels {
 		s.report.internal.add(o.Channel)
+		return
 	}
+	line, err := s.writer.Append(s.events.begin(), o)
+	if err != nil {
+		s.events.abandon()
+		s.stop(err)
+		return
+	}
+	s.events.end(line)
+	s.sink.Stop(1)
 }
 
 func (s *session) log(e correlator.LogEntry) {

@@ -19,9 +19,11 @@ type Report struct {
 	// FailingLogs counts the log statements at the level of --fail-on or worse.
 	FailingLogs int64
 
-	ended    bool  // it was not stopped early
-	internal tally // output that only contexts heard, by channel
-	prompts  tally // by file
+	ended    bool     // it was not stopped early
+	internal tally    // output that only contexts heard, by channel
+	prompts  tally    // by file
+	untimed  tally    // input without the time field, by type
+	files    []string // notices about single files
 }
 
 // Failure says why a run that came to its end has failed, or is nil.
@@ -44,7 +46,7 @@ func (r *Report) Failure() error {
 
 // Notices counts what would otherwise go unseen, and says what helps.
 func (r *Report) Notices() []string {
-	var notices []string
+	notices := slices.Clone(r.files)
 	add := func(n int64, noun, rest string) {
 		if n > 0 {
 			notices = append(notices, Count(n, noun)+" "+rest)
@@ -52,6 +54,7 @@ func (r *Report) Notices() []string {
 	}
 	unheard := tally(r.Status.Unheard)
 	add(r.prompts.total(), "prompt line", "of engine_receive skipped ("+r.prompts.String()+")")
+	add(r.untimed.total(), "input event", "had no field for --time-field, and left the clock where it was ("+r.untimed.String()+")")
 	add(r.internal.total(), "event", "stayed on internal channels ("+r.internal.String()+
 		"); --channel NAME or --all-channels shows them")
 	add(unheard.total(), "input event", "went to channels without a subscriber ("+unheard.String()+
@@ -81,14 +84,22 @@ const (
 	maxListed = 5
 )
 
-func (t *tally) add(name string) {
+func (t *tally) add(name string) { t.addMany(name, 1) }
+
+func (t *tally) merge(other tally) {
+	for name, n := range other {
+		t.addMany(name, n)
+	}
+}
+
+func (t *tally) addMany(name string, n int64) {
 	if *t == nil {
 		*t = tally{}
 	}
 	if len(*t) >= maxTallied && (*t)[name] == 0 {
 		name = correlator.OtherChannels
 	}
-	(*t)[name]++
+	(*t)[name] += n
 }
 
 func (t tally) total() (sum int64) {

@@ -3,13 +3,17 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"runtime"
 
 	"github.com/weir-epl/weir/correlator"
+	"github.com/weir-epl/weir/internal/mapping"
+	"github.com/weir-epl/weir/internal/profiling"
 	"github.com/weir-epl/weir/internal/sources"
+	"github.com/weir-epl/weir/profiler"
 )
 
 // session is one run. Until the correlator is closed, its callbacks and the goroutine of Run each keep to their
@@ -26,8 +30,10 @@ type session struct {
 	stop           context.CancelCauseFunc
 	stdout, stderr *stream
 	events         *stream
+	writer         *mapping.Writer // of the events
 	out            *os.File
-	profiles       []*os.File
+	profiles       profiling.Files
+	sink           *profiler.Meter
 	progress       *progress
 	thread         int
 }
@@ -39,11 +45,11 @@ func Run(ctx context.Context, plan *sources.Plan, options Options) (*Report, err
 	s := &session{options: options, plan: plan, thread: os.Getpid()}
 	ctx, s.stop = context.WithCancelCause(ctx)
 	defer s.stop(nil)
-	if err := s.checkTargets(); err != nil {
+	if err := cmp.Or(options.Input.Check(plan.EventFiles()), s.checkTargets()); err != nil {
 		return &s.report, err
 	}
 	var err error
-	if s.clock, err = chooseClock(ctx, options.Clock, plan.EventFiles()); err != nil {
+	if s.clock, err = s.chooseClock(ctx); err != nil {
 		return &s.report, err
 	}
 	s.openConsole()
@@ -84,16 +90,13 @@ func (s *session) execute(ctx context.Context) error {
 	if err := s.compileAhead(); err != nil {
 		return err
 	}
+	if len(s.options.Profiling.Paths()) > 0 { // the sampler needs a thread that neither a context nor the decoder takes
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2))
+	}
 	if err := s.openOutputs(); err != nil {
 		return err
 	}
 	s.listen()
-	if len(s.profiles) > 0 {
-		if s.options.Parallel { // the sampler needs a thread that no context takes
-			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1))
-		}
-		s.engine.StartProfile(0)
-	}
 	for _, step := range s.plan.Steps {
 		if err := s.take(ctx, step); err != nil {
 			return err

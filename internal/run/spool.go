@@ -53,6 +53,9 @@ func (s *stream) end(buf []byte) {
 	s.mu.Unlock()
 }
 
+// abandon is end, for a line that has come to nothing.
+func (s *stream) abandon() { s.mu.Unlock() }
+
 func (s *stream) writeLine(text string) { s.end(append(s.begin(), text...)) }
 
 func (s *spool) flush() {

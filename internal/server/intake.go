@@ -6,10 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/api"
 	"github.com/weir-epl/weir/internal/eventio"
+	"github.com/weir-epl/weir/internal/sources"
+	"github.com/weir-epl/weir/profiler"
 )
 
 // batchSize is the most events that go to the correlator at once.
@@ -17,16 +20,19 @@ const batchSize = 1024
 
 // intake gives the correlator the lines of one stream. BATCH lines mean nothing here: pacing is the sender's job.
 type intake struct {
-	s      *Server
-	ctx    context.Context // ends a wait for room in a queue
-	source io.Reader
-	who    string
+	s       *Server
+	ctx     context.Context // ends a wait for room in a queue
+	source  io.Reader
+	who     string
+	reading api.Reading
+	node    profiler.Node
 	// channel says where an event goes, or that it is to be left out.
 	channel func(*eventio.Line) (string, bool)
 	// rejected is told of a line after the log is.
 	rejected func(api.Rejection)
 
 	decoder  *correlator.Decoder
+	meter    *profiler.Meter
 	batch    correlator.Batch
 	line     int
 	flushing bool
@@ -41,7 +47,8 @@ func (s *Server) Send(name string, file io.Reader) error {
 	defer s.intake.leave()
 	ctx, stop := context.WithCancelCause(s.intake.open)
 	defer stop(nil)
-	in := intake{s: s, ctx: ctx, source: file, who: name}
+	in := intake{s: s, ctx: ctx, source: file, who: name, node: profiler.Node{Type: "Event file", File: name, Instance: name}}
+	in.reading.Format = sources.FormatOf(name)
 	in.rejected = func(r api.Rejection) { stop(fmt.Errorf("%s:%d: %s", name, r.Line, r.Cause)) }
 	in.channel = func(line *eventio.Line) (string, bool) { return line.Channel, ctx.Err() == nil }
 	err := in.run()
@@ -51,8 +58,16 @@ func (s *Server) Send(name string, file io.Reader) error {
 // run returns nil at the end of the source. A line that the source breaks off is not taken.
 func (in *intake) run() error {
 	in.decoder = in.s.engine.NewDecoder()
-	for lines := eventio.NewReader(in); ; {
-		line, err := lines.Next()
+	in.meter = in.s.engine.Timekeeper().Connected(in.node, time.Now())
+	defer in.meter.Stop(0)
+	next := eventio.NewReader(in).Next // which leaves the events that are not wanted undecoded
+	if in.reading.Format.ByName() {
+		events := eventio.NewEvents(in, in.s.engine.Types(), eventio.Options{Format: in.reading.Format, Options: in.reading.Options})
+		defer func() { in.result.Notices = events.Notices() }()
+		next = events.Next
+	}
+	for {
+		line, err := next()
 		if err != nil {
 			if undelivered := in.deliver(); undelivered != nil || errors.Is(err, io.EOF) {
 				return undelivered
@@ -70,6 +85,8 @@ func (in *intake) Read(p []byte) (int, error) {
 	if err := in.deliver(); err != nil {
 		return 0, err
 	}
+	in.meter.Stop(0)
+	defer in.meter.Start()
 	return in.source.Read(p)
 }
 
@@ -124,6 +141,8 @@ func (in *intake) deliver() error {
 	if count == 0 {
 		return nil
 	}
+	in.meter.Stop(int(count))
+	defer in.meter.Start()
 	err := in.s.engine.SendBatch(in.ctx, &in.batch)
 	if in.ends(err) {
 		return err

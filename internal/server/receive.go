@@ -1,22 +1,26 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/api"
+	"github.com/weir-epl/weir/internal/mapping"
+	"github.com/weir-epl/weir/profiler"
 )
 
 // writeSize is how much output is gathered for one write, when more than that is waiting.
 const writeSize = 64 << 10
 
 func (s *Server) receive(w http.ResponseWriter, r *http.Request) error {
-	query, err := parameters(r, "channel", "bare", "dropIfSlow")
+	query, err := parameters(r, "channel", "bare", "dropIfSlow", "format")
 	if err != nil {
 		return err
 	}
@@ -24,6 +28,12 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) error {
 	var bare bool
 	if err := switches(query, map[string]*bool{"bare": &bare, "dropIfSlow": &config.DropIfSlow}); err != nil {
 		return err
+	}
+	format := mapping.Text
+	if query.Has("format") {
+		if err := format.UnmarshalText([]byte(query.Get("format"))); err != nil {
+			return err
+		}
 	}
 	config.DropIfSlow = config.DropIfSlow || s.config.DropSlowReceivers
 	if slices.Contains(config.Channels, correlator.DefaultChannel) {
@@ -33,7 +43,9 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer s.outflow.leave()
+	connecting := time.Now()
 	receiver := s.engine.Receive(config)
+	meter := s.engine.Timekeeper().Connected(profiler.Node{Type: "Receiver", Instance: config.Name}, connecting)
 	defer receiver.Close()
 	defer context.AfterFunc(s.outflow.open, receiver.Close)()
 
@@ -42,7 +54,7 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) error {
 	s.logf(correlator.Info, "%s added subscriptions: to [%s]", who, channels)
 
 	why, fault := "the connection was closed", error(nil)
-	switch err := pour(r.Context(), startStream(w, "text/plain; charset=utf-8"), receiver, bare); {
+	switch err := pour(r.Context(), startStream(w, "text/plain; charset=utf-8"), receiver, meter, format, bare); {
 	case errors.Is(err, io.EOF):
 		why, fault = errShuttingDown.Message, s.outflowFault()
 	case !errors.Is(err, context.Canceled):
@@ -89,21 +101,21 @@ func endStream(w http.ResponseWriter, fault error) {
 	}
 }
 
-func pour(ctx context.Context, to stream, from *correlator.Receiver, bare bool) error {
+func pour(ctx context.Context, to stream, from *correlator.Receiver, meter *profiler.Meter, format mapping.Format, bare bool) error {
+	writer := mapping.NewWriter(format, bare)
 	lineBreaks := strings.NewReplacer("\n", `\n`, "\r", `\r`)
 	for buf := []byte(nil); ; {
 		outputs, err := from.Next(ctx)
 		if err != nil {
 			return err
 		}
+		meter.Start()
 		for i, o := range outputs {
-			if o.Text != "" { // an emitted string must stay one line
+			if o.Text != "" && format == mapping.Text { // an emitted string must stay one line
 				o.Text = lineBreaks.Replace(o.Text)
 			}
-			if bare {
-				buf = o.AppendText(buf)
-			} else {
-				buf = o.AppendLine(buf)
+			if buf, err = writer.Append(buf, o); err != nil {
+				return cmp.Or(to.write(buf), err)
 			}
 			if buf = append(buf, '\n'); len(buf) < writeSize && i < len(outputs)-1 {
 				continue
@@ -113,5 +125,6 @@ func pour(ctx context.Context, to stream, from *correlator.Receiver, bare bool) 
 			}
 			buf = buf[:0]
 		}
+		meter.Stop(len(outputs))
 	}
 }

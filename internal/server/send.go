@@ -11,6 +11,7 @@ import (
 
 	"github.com/weir-epl/weir/internal/api"
 	"github.com/weir-epl/weir/internal/eventio"
+	"github.com/weir-epl/weir/profiler"
 )
 
 // How often a sender is checked for still being there: while it is held back, and once it has been cut off.
@@ -19,7 +20,11 @@ const probeInterval, lingerInterval = 250 * time.Millisecond, 5 * time.Milliseco
 var errSenderGone = errors.New("the connection broke in the middle of a stream of events")
 
 func (s *Server) send(w http.ResponseWriter, r *http.Request) error {
-	query, err := parameters(r, "channel")
+	query, err := parameters(r, append(api.ReadingParameters(), "channel")...)
+	if err != nil {
+		return err
+	}
+	reading, err := api.ParseReading(query)
 	if err != nil {
 		return err
 	}
@@ -31,7 +36,7 @@ func (s *Server) send(w http.ResponseWriter, r *http.Request) error {
 		s.intake.leave()
 		return err
 	}
-	result := s.takeEvents(r, x, query.Get("channel"))
+	result := s.takeEvents(r, x, query.Get("channel"), reading)
 	if x.reply(api.SendReply{Result: &result}); result.Error != "" {
 		x.linger()
 		panic(http.ErrAbortHandler) // the one way to close a connection whose reply has begun
@@ -40,10 +45,11 @@ func (s *Server) send(w http.ResponseWriter, r *http.Request) error {
 }
 
 // takeEvents reads a sender's stream, and leaves the intake that the caller has entered.
-func (s *Server) takeEvents(r *http.Request, x *exchange, fallback string) api.SendResult {
+func (s *Server) takeEvents(r *http.Request, x *exchange, fallback string, reading api.Reading) api.SendResult {
 	defer s.intake.leave()
 	defer x.endWatch()
-	in := intake{s: s, ctx: x.alive, source: x, who: s.senderArrived(r)}
+	in := intake{s: s, ctx: x.alive, source: x, reading: reading, who: s.senderArrived(r)}
+	in.node = profiler.Node{Type: "Sender", Instance: clientName(r)}
 	in.rejected = func(r api.Rejection) { x.reply(api.SendReply{Rejection: &r}) }
 	in.channel = func(line *eventio.Line) (string, bool) {
 		if line.HasChannel {

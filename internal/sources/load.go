@@ -21,7 +21,7 @@ type UsageError string
 func (e UsageError) Error() string { return string(e) }
 
 // Load reads the sources that the paths name, and finds the event files. A path is a .mon file, a folder of
-// them, an .evt file, a pipe of events, or "-" for stdin. Files in folders that match an exclude pattern are
+// them, a file or a pipe of events, or "-" for stdin. Files in folders that match an exclude pattern are
 // skipped, as Walk describes.
 func Load(paths, exclude []string, stdin *os.File) (*Plan, error) {
 	l := loader{exclude: exclude, stdin: stdin}
@@ -53,10 +53,8 @@ func (l *loader) add(path string) error {
 		return l.addFolder(path)
 	case Ext(path) == SourceExt:
 		return l.addSource(path)
-	case IsTable(path):
-		return UsageError(fmt.Sprintf("%s: %s input is not supported yet; give the events in an .evt file", path, Ext(path)))
-	case Ext(path) != EventsExt && info.Mode().IsRegular():
-		return UsageError(path + ": unknown kind of file; EPL source must end in .mon, and events in .evt")
+	case FormatOf(path) == "" && info.Mode().IsRegular():
+		return UsageError(path + ": unknown kind of file; EPL source must end in .mon, and events in .evt, .jsonl, .csv or .tsv")
 	}
 	file := EventFile{Name: path, Stream: !info.Mode().IsRegular()}
 	file.Open = func() (io.ReadCloser, error) { return os.Open(path) }
@@ -97,13 +95,13 @@ func (l *loader) addFolder(folder string) error {
 	}
 	found := false
 	for _, path := range paths {
-		switch Ext(path) {
-		case SourceExt:
+		switch ext := Ext(path); {
+		case ext == SourceExt:
 			found = true
 			if err := l.addSource(path); err != nil {
 				return err
 			}
-		case EventsExt:
+		case FormatOf(path) != "" && ext != ".json": // which is more often a project's settings
 			l.plan.LeftOut = append(l.plan.LeftOut, path)
 		}
 	}

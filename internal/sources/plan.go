@@ -22,9 +22,6 @@ const (
 // Ext returns the ending of a file's name, in lower case.
 func Ext(name string) string { return strings.ToLower(filepath.Ext(name)) }
 
-// IsTable reports whether a name is that of a file with events by field name.
-func IsTable(name string) bool { return Ext(name) == ".jsonl" || Ext(name) == ".csv" }
-
 // Plan is what a list of paths holds.
 type Plan struct {
 	Steps []Step
