@@ -101,6 +101,8 @@ type Correlator struct {
 	counters                                            sync.Map // of *atomic.Int64, by name
 	totals                                              totals
 
+	spareBatches, spareDecoders sync.Pool // for the calls that send one event
+
 	closing    sync.Once
 	closed     chan struct{}
 	stopped    atomic.Bool
@@ -131,6 +133,8 @@ func New(config Config) *Correlator {
 		config.StartTime = seconds(time.Now())
 	}
 	c := &Correlator{config: config, started: time.Now(), closed: make(chan struct{})}
+	c.spareBatches.New = func() any { return &Batch{} }
+	c.spareDecoders.New = func() any { return c.NewDecoder() }
 	c.SetLogLevel(config.LogLevel)
 	if c.journal.to = config.Journal; config.Journal != nil {
 		c.channels.checkAllInput()

@@ -102,7 +102,9 @@ func (d *Decoder) Decode(text []byte) (Event, error) {
 
 // SendText decodes one event and sends it.
 func (c *Correlator) SendText(channel, text string) error {
-	event, err := c.NewDecoder().Decode([]byte(text))
+	d := c.spareDecoders.Get().(*Decoder)
+	defer c.spareDecoders.Put(d)
+	event, err := d.Decode([]byte(text))
 	if err != nil {
 		return err
 	}

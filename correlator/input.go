@@ -35,13 +35,18 @@ func (c *Correlator) outcome(err error) error {
 func (c *Correlator) Send(channel string, event Event) error {
 	s := c.serial
 	if s == nil {
-		var b Batch
-		b.Add(channel, event)
-		return c.SendBatch(context.Background(), &b)
+		return c.sendAlone(channel, event)
 	}
 	s.begin()
 	defer s.end()
 	return c.offer(channel, event.record)
+}
+
+func (c *Correlator) sendAlone(channel string, event Event) error {
+	b := c.spareBatches.Get().(*Batch)
+	defer c.spareBatches.Put(b)
+	b.Add(channel, event)
+	return c.SendBatch(context.Background(), b)
 }
 
 // offer lends an input event to each of its contexts in turn, and then handles all that follows from it.
@@ -119,8 +124,9 @@ func (k *typeCheck) current(c *Correlator, event *value.Record) (*value.Record, 
 // The zero Batch is empty. A Batch serves one correlator.
 type Batch struct {
 	entries  []entry
+	copies   []entry // for one of several contexts
 	runs     []run
-	pool     *value.Pool
+	pool     value.Pool
 	audience audience
 	types    typeCheck
 }
@@ -133,12 +139,7 @@ type run struct {
 
 // Add appends a copy of an event.
 func (b *Batch) Add(channel string, event Event) {
-	if b.pool != nil {
-		event.record = b.pool.Copy(event.record)
-	} else {
-		event = event.Clone()
-	}
-	b.entries = append(b.entries, entry{event: event.record})
+	b.entries = append(b.entries, entry{event: b.pool.Copy(event.record)})
 	if n := len(b.runs); n == 0 || b.runs[n-1].channel != channel {
 		b.runs = append(b.runs, run{channel: channel})
 	}
@@ -173,9 +174,6 @@ func (c *Correlator) SendBatch(ctx context.Context, b *Batch) error {
 }
 
 func (c *Correlator) offerRun(_ context.Context, b *Batch, channel string, entries []entry, rejected *error) error {
-	if b.pool == nil {
-		b.pool = &value.Pool{}
-	}
 	for _, e := range entries {
 		if err := c.offer(channel, e.event); errors.Is(err, ErrClosed) {
 			return err
@@ -217,14 +215,16 @@ func (c *Correlator) postRun(ctx context.Context, b *Batch, channel string, entr
 		c.totals.countUnheard(channel, len(accepted))
 	}
 	for i, to := range targets {
-		own := accepted
-		if i < len(targets)-1 {
-			own = make([]entry, len(accepted))
-			for j, e := range accepted {
-				own[j] = entry{time: now, event: Event{e.event}.Clone().record}
-			}
+		if i == len(targets)-1 {
+			c.parallel.postAll(to, accepted...)
+			break
 		}
-		c.parallel.postAll(to, own...)
+		for _, e := range accepted {
+			b.copies = append(b.copies, entry{time: now, event: b.pool.Copy(e.event)})
+		}
+		c.parallel.postAll(to, b.copies...)
+		clear(b.copies)
+		b.copies = b.copies[:0]
 	}
 	return nil
 }
