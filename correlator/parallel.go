@@ -145,11 +145,7 @@ func (s *parallel) work() {
 	r := p.runner
 	r.begin()
 	s.acquire(p)
-	var batch []entry
-	for {
-		if batch = p.queue.take(batch[:0]); len(batch) == 0 {
-			break
-		}
+	for batch := p.queue.take(); batch != nil; batch = p.queue.take() {
 		s.handle(p, batch)
 		p.setAlarm()
 	}

@@ -3,16 +3,18 @@ package correlator
 import (
 	"sync"
 	"sync/atomic"
+	"weak"
 )
 
 // queue hands batches from any number of senders to one consumer. Pushing never waits: a sender first waits for
 // room if it can afford to, so the capacity is soft.
 type queue[T any] struct {
-	mu    sync.Mutex
-	items []T
-	awake bool          // the consumer is at work, and will take again
-	room  chan struct{} // closed when there is room; nil while nobody waits
-	size  atomic.Int64  // the items, and those in the consumer's hands
+	mu          sync.Mutex
+	items, lent []T
+	shelved     weak.Pointer[[2][]T] // those two, if they are large, while it sleeps
+	awake       bool                 // the consumer is at work, and will take again
+	room        chan struct{}        // closed when there is room; nil while nobody waits
+	size        atomic.Int64         // the items, and those in the consumer's hands
 }
 
 func (q *queue[T]) length() int { return int(q.size.Load()) }
@@ -21,23 +23,30 @@ func (q *queue[T]) length() int { return int(q.size.Load()) }
 func (q *queue[T]) push(items ...T) (wake bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if !q.awake && q.items == nil {
+		if buffers := q.shelved.Value(); buffers != nil {
+			q.items, q.lent, q.shelved = buffers[0], buffers[1], weak.Pointer[[2][]T]{}
+		}
+	}
 	q.items = append(q.items, items...)
 	q.size.Add(int64(len(items)))
 	wake, q.awake = !q.awake, true
 	return wake
 }
 
-// take returns all that waits, in exchange for an empty slice. If that is nothing, the consumer is now asleep.
-func (q *queue[T]) take(spare []T) []T {
+// take returns all that waits, and takes back the last batch, which the consumer has cleared. If nothing waits,
+// the consumer is now asleep.
+func (q *queue[T]) take() []T {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	batch := q.items
-	if q.awake = len(batch) > 0; q.awake {
-		q.items = spare
-	} else if cap(batch) > idleCapacity {
-		q.items = nil
+	if q.awake = len(q.items) > 0; q.awake {
+		q.items, q.lent = q.lent[:0], q.items
+		return q.lent
 	}
-	return batch
+	if max(cap(q.items), cap(q.lent)) > idleCapacity {
+		q.shelved, q.items, q.lent = weak.Make(&[2][]T{q.items, q.lent}), nil, nil
+	}
+	return nil
 }
 
 // idleCapacity is the most that a sleeping queue keeps allocated.

@@ -11,7 +11,7 @@ import (
 )
 
 // ErrTooSlow ends a Receiver that asked to be dropped rather than hold senders back.
-var ErrTooSlow = errors.New("the receiver was dropped, as it asked to be if it fell behind")
+var ErrTooSlow = errors.New("the receiver fell behind, and is set to be dropped when it does")
 
 // ReceiverConfig describes a Receiver.
 type ReceiverConfig struct {
@@ -118,7 +118,7 @@ const maxBatch = 1024
 func (r *Receiver) Next(ctx context.Context) ([]Output, error) {
 	r.release()
 	for ended := error(nil); len(r.batch) == 0; {
-		if r.batch = r.queue.take(nil); len(r.batch) > 0 {
+		if r.batch = r.queue.take(); len(r.batch) > 0 {
 			break
 		}
 		if ended != nil {
