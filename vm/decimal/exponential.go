@@ -14,12 +14,13 @@ func (d Decimal) Exp() Decimal {
 	switch {
 	case d.IsNaN():
 		return NaN
-	case d.IsZero():
-		return One
 	case expLimit.Less(d):
 		return Inf
 	case d.Less(expLimit.Neg()):
 		return 0
+	}
+	if result, ok := d.quickExp(); ok {
+		return result
 	}
 	return d.wide().exp().narrow()
 }
@@ -33,6 +34,9 @@ func (d Decimal) Ln() Decimal {
 		return NaN
 	case d.IsInf():
 		return d
+	}
+	if result, ok := d.quickLn(); ok {
+		return result
 	}
 	return d.wide().ln().narrow()
 }
@@ -85,7 +89,11 @@ func (d Decimal) powPositive(e Decimal) Decimal {
 		return d.Sqrt()
 	case e.Equal(FromInt(2)):
 		return d.Mul(d)
-	case e.isInteger() && e.Abs().Less(maxSquaredPower):
+	}
+	if result, ok := d.quickPow(e); ok {
+		return result
+	}
+	if e.isInteger() && e.Abs().Less(maxSquaredPower) {
 		return d.powInteger(e.Trunc())
 	}
 	logarithm := d.wide().ln().mul(e.wide())
