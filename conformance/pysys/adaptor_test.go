@@ -28,8 +28,8 @@ func TestAdaptorFailsWhatItShould(t *testing.T) {
 	variants := []variant{
 		{"digit", reference, "1234.125", "1234.126", "File comparison of doubled.evt: -Reading(1234.126) +Reading(1234.125)"},
 		{"line", reference, "Reading(2.5)\n", "", "File comparison of doubled.evt: +Reading(2.5)"},
-		{"count", driver, `"doubling", condition="==2"`, `"doubling", condition="==3"`, "Line count on correlator.log: 2 of"},
-		{"grep", driver, " ERROR ", "doubling", "Grep on correlator.log: found"},
+		{"count", driver, `"one more", condition="==2"`, `"one more", condition="==3"`, "Line count on correlator.log: 2 of"},
+		{"grep", driver, " ERROR ", "one more", "Grep on correlator.log: found"},
 		{"missing", driver, diff, `self.assertGrep("no.log", expr="x", contains=False)`, "FileNotFoundError"},
 		{"wait", driver, `"==2", timeout=30`, `"==3", timeout=0`, "Wait for signal 'Reading' ==3 in doubled.evt timed out"},
 		{"assertion", driver, diff, `self.assertLastGrep("doubled.evt")`, "the adaptor does not support assertLastGrep"},

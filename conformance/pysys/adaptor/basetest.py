@@ -141,7 +141,10 @@ class BaseTest:
     def assertThat(self, conditionstring: str, **values: object) -> None:
         self.check(bool(eval(conditionstring, dict(values))), f"Assert that {conditionstring}", repr(values))
 
-    def assertGrep(self, file: str, *, expr: str, contains: bool = True, ignores: Sequence[str] = ()) -> None:
+    def assertGrep(
+        self, file: str, *, expr: str, contains: bool = True, ignores: Sequence[str] = (), condition: str = ""
+    ) -> None:
+        """PySys takes a condition here and does nothing with it, and drivers pass ones that do not hold."""
         matches = text.grep(self.locate(self.output, file), expr, ignores)
         finding = f"found {matches[0].string.strip()!r}" if matches else f"no line matches {expr!r}"
         self.check(bool(matches) == bool(contains), f"Grep on {file}", finding)

@@ -15,6 +15,8 @@ class Project:
     python2: bool = False
     # File names match in any case, and compared lines lose their outer white space, as in PySys 1 on Windows.
     windows: bool = False
+    # Configuration files for every correlator.
+    config: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

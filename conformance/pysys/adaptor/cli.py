@@ -3,6 +3,7 @@
 import argparse
 import multiprocessing
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -58,6 +59,7 @@ def main() -> int:
         parser.error("--out is inside the checkouts, which are never written to")
     try:
         known = read_known_failures(options.known_failures)
+        shutil.rmtree(workspace.apama_home, ignore_errors=True)
         subprocess.run([options.weir, "compat", workspace.apama_home / "bin"], check=True, stdout=subprocess.DEVNULL)
         own = Checkout(checkouts.name, checkouts, workspace)
         cases = list(plain(own) if options.plain else find_cases(checkouts, workspace))

@@ -14,6 +14,7 @@ from .basetest import POLL_SECONDS, BaseTest, Outcome, log
 Names = str | Sequence[str]
 
 TOOL_SECONDS = 60
+START_UP_SECONDS = 0.25
 EVENT_LOGGER = Path(__file__).with_name("event_logger.mon")
 
 
@@ -37,7 +38,9 @@ class OpenSender:
         self._correlator = correlator
 
     def write(self, line: str) -> None:
-        self._correlator.sendEventStrings(line)
+        # Drivers write this line only to force delivery.
+        if line != "BATCH 000":
+            self._correlator.sendEventStrings(line)
 
 
 class CorrelatorHelper:
@@ -52,6 +55,7 @@ class CorrelatorHelper:
         self.name = name
         self.logfile = f"{name}.out"
         self.process: subprocess.Popen[bytes] | None = None
+        self._external_clock = False
         self._receivers: list[subprocess.Popen[bytes]] = []
 
     def __getattr__(self, name: str) -> NoReturn:
@@ -105,8 +109,9 @@ class CorrelatorHelper:
     ) -> None:
         if self.port:
             self._unsupported("restarting a correlator")
-        self.logfile = logfile or self.logfile
-        words = ["--name", self.name, *_each("--config", config), *arguments]
+        self.logfile, self._external_clock = logfile or self.logfile, bool(Xclock)
+        configs = [*_listed(config), *self.parent.descriptor.project.config]
+        words = ["--name", self.name, *_each("--config", configs), *arguments]
         for flag, value in (("-f", logfile), ("-v", verbosity), ("--inputLog", inputLog)):
             words += [flag, value] if value else []
         words += [flag for flag, wanted in (("-j", java), ("-Xclock", Xclock)) if wanted]
@@ -136,8 +141,11 @@ class CorrelatorHelper:
         self.flush()
 
     def _send(self, arguments: list[str], channel: str | None, stdin: str = "") -> None:
-        # Drivers count on the correlator catching up while the vendor's tools start, which takes them far longer.
+        # Drivers count on what happens while PySys polls and the vendor's tools start, which takes them far longer:
+        # the correlator catches up, and a real clock ticks.
         self.flush()
+        if not self._external_clock:
+            time.sleep(START_UP_SECONDS)
         self._run("engine_send", _each("-c", channel or ()) + arguments, stdin)
 
     def send(

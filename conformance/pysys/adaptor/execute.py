@@ -29,11 +29,11 @@ def execute(workspace: Workspace, case: Case) -> Result:
     os.chdir(output)
     logging.basicConfig(filename="run.log", level=logging.INFO, format="%(asctime)s %(levelname)-5s %(message)s")
     # Drivers write regular expressions in plain strings.
-    warnings.filterwarnings("ignore", ".*invalid escape sequence")
+    warnings.filterwarnings("ignore", ".*(invalid escape sequence|Possible nested set)")
     # The analytics kit's base class reads ANT_HOME, though none of its tests starts Ant.
     os.environ.update(APAMA_HOME=str(workspace.apama_home), ANT_HOME="")
-    # The correlator's token file goes with the test's other files.
-    os.environ["XDG_CACHE_HOME"] = str(output)
+    # That is where a correlator leaves its token.
+    os.environ["XDG_CACHE_HOME"] = str(workspace.root)
     project = SimpleNamespace(APAMA_HOME=str(workspace.apama_home), **case.project.properties)
     modules.install(project)
 

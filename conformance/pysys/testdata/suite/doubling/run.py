@@ -13,5 +13,5 @@ class PySysTest(BaseTest):
 
     def validate(self):
         self.assertDiff("doubled.evt")
-        self.assertLineCount("correlator.log", expr="doubling", condition="==2")
+        self.assertLineCount("correlator.log", expr="one more", condition="==2")
         self.assertGrep("correlator.log", expr=" ERROR ", contains=False)
