@@ -65,6 +65,9 @@ type Host interface {
 // Context is one context's state.
 type Context struct {
 	Host
+	// Tap, if set before any code runs, gives the observer of the events that a monitor sends.
+	Tap func(*Monitor) func([]*value.Record)
+
 	ref     *value.Context
 	machine *vm.Machine
 	now     float64

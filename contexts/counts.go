@@ -3,6 +3,7 @@ package contexts
 import (
 	"github.com/weir-epl/weir/lang/types"
 	"github.com/weir-epl/weir/vm/bytecode"
+	"github.com/weir-epl/weir/vm/value"
 )
 
 // Counts are a context's totals and levels.
@@ -44,6 +45,21 @@ type sendCount struct {
 	byType  map[*types.Type]int64 // only for a statement that sends an any
 	sender  *bytecode.Sender
 	monitor *Monitor
+
+	detailed bool // it has byType or observe
+	observe  func([]*value.Record)
+	shown    [1]*value.Record
+}
+
+func (n *sendCount) note(event *value.Record) {
+	if n.byType != nil {
+		n.byType[event.Type()]++
+	}
+	if n.observe != nil {
+		n.shown[0] = event
+		n.observe(n.shown[:])
+		n.shown[0] = nil
+	}
 }
 
 func (c *Context) count(s *bytecode.Sender) *sendCount {
@@ -63,6 +79,10 @@ func (c *Context) findSendCount(s *bytecode.Sender) *sendCount {
 		if s.Value == types.Any {
 			n.byType = map[*types.Type]int64{}
 		}
+		if c.Tap != nil {
+			n.observe = c.Tap(n.monitor)
+		}
+		n.detailed = n.byType != nil || n.observe != nil
 		c.sends.add(key, n)
 	}
 	return n

@@ -32,8 +32,8 @@ const (
 
 // Send implements route, send, emit and enqueue.
 func (c *Context) Send(s *bytecode.Sender, event *value.Record, to value.Value) error {
-	if n := c.count(s); n.byType != nil {
-		n.byType[event.Type()]++
+	if n := c.count(s); n.detailed {
+		n.note(event)
 	}
 	if c.tracing {
 		c.traceSend(s, textOf(event), to)

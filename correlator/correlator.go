@@ -62,6 +62,11 @@ type Config struct {
 	// Services are what plug-ins can ask for by name. Package stdlib lists those that the library uses.
 	Services map[string]any
 
+	// Loaded is told of each file that is injected, those of the standard library included.
+	Loaded func(name, text string)
+	// Tap, if set, sees every event that comes in, and every one that a monitor routes, sends or emits.
+	Tap Tap
+
 	// Journal, if set, is told of every input, so that Replay can repeat the run. It rules out Parallel.
 	Journal Journal
 	// PersistentOnly makes snapshots follow Apama's rule: they keep the state of persistent monitors alone, and of
@@ -93,6 +98,8 @@ type Correlator struct {
 	places   places
 	profile  profile
 	plugins  plugins
+	ports    ports
+	timing   sync.Once // of the graph
 	interned interned
 	output   sync.Mutex   // keeps callbacks apart
 	intake   sync.RWMutex // read-held by parallel senders, so that Replace can hold them off
@@ -102,6 +109,8 @@ type Correlator struct {
 	totals                                              totals
 
 	spareBatches, spareDecoders sync.Pool // for the calls that send one event
+	deaths                      deaths
+	stepsTaken                  atomic.Int64 // by all runners, since the last Vitals
 
 	closing    sync.Once
 	closed     chan struct{}
@@ -146,8 +155,9 @@ func New(config Config) *Correlator {
 		c.scheduler = c.parallel
 	} else {
 		c.serial = newSerial()
-		c.scheduler = c.serial
+		c.scheduler, c.serial.machine.Scratch().Referee = c.serial, referee{c}
 	}
+	c.startTap()
 	c.main = c.newPlace("main", true)
 	c.main.retain()
 	if config.RealClock {

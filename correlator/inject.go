@@ -40,6 +40,9 @@ func (c *Correlator) Inject(sources ...Source) error {
 // define adds a unit's definitions to the catalog, and returns its monitors.
 func (c *Correlator) define(unit *bytecode.Unit) []*contexts.Monitor {
 	monitors := c.catalog.add(unit)
+	if c.config.Loaded != nil {
+		c.config.Loaded(unit.Source.Name, unit.Source.Text)
+	}
 	// Apama lists them last first, and its users' tests compare these lines.
 	for _, t := range slices.Backward(unit.Types) {
 		c.logf(Info, "Added type %s", t.Name)

@@ -37,6 +37,7 @@ func (c *Correlator) Send(channel string, event Event) error {
 	if s == nil {
 		return c.sendAlone(channel, event)
 	}
+	c.admitOne(event.record)
 	s.begin()
 	defer s.end()
 	return c.offer(channel, event.record)
@@ -123,6 +124,10 @@ func (k *typeCheck) current(c *Correlator, event *value.Record) (*value.Record, 
 // Batch collects events to send together, which is much faster for a parallel correlator. It changes no result.
 // The zero Batch is empty. A Batch serves one correlator.
 type Batch struct {
+	// Port, if set, is the source that the Graph credits with the events.
+	Port *Port
+
+	records  []*value.Record // for the port
 	entries  []entry
 	copies   []entry // for one of several contexts
 	runs     []run
@@ -156,6 +161,7 @@ func (c *Correlator) SendBatch(ctx context.Context, b *Batch) error {
 		clear(b.entries)
 		b.entries, b.runs = b.entries[:0], b.runs[:0]
 	}()
+	c.admitBatch(b)
 	c.intake.RLock()
 	defer c.intake.RUnlock()
 	return c.input(func() (rejected error) {

@@ -57,6 +57,7 @@ func (c *Correlator) newPlace(name string, public bool) *place {
 	p := &place{c: c, runner: c.scheduler.newRunner()}
 	p.ref = value.Context{ID: c.lastContext.Add(1), Name: name, Public: public, State: p}
 	p.state = contexts.New(&p.ref, p, &p.runner.machine, c.Now())
+	c.tap(p.state)
 	if p.runner.current == nil {
 		p.resume(0)
 	}
@@ -165,6 +166,9 @@ func (p *place) Attend() error {
 		p.c.profile.charge(r, ticks)
 	}
 	r.admitVisitor()
+	if r.steps.allowance > 0 {
+		p.countStep()
+	}
 	p.c.replayKills()
 	p.c.scheduler.share(p)
 	if p.c.stopped.Load() {

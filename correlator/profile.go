@@ -21,7 +21,8 @@ const (
 type profile struct {
 	recording   atomic.Pointer[[]*profiler.Recorder] // the sampler runs while there are any
 	timekeeper  atomic.Pointer[profiler.Timekeeper]
-	queuedTicks int64 // that chargeQueued has put off; guarded by places.mu
+	graph       atomic.Pointer[profiler.Recorder] // that of TimeGraph
+	queuedTicks int64                             // that chargeQueued has put off; guarded by places.mu
 
 	mu            sync.Mutex
 	main          *profiler.Recorder // the one that StartProfile switches on
@@ -204,8 +205,8 @@ func (c *Correlator) WatchProfile(frequency int) *ProfileWatch {
 	p := &c.profile
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(p.recorders()) == 0 {
-		p.frequency = cmp.Or(min(max(frequency, 0), MaxProfileFrequency), p.rate())
+	if len(p.recorders()) == 0 || p.onlyTimesGraph() {
+		c.retime(cmp.Or(min(max(frequency, 0), MaxProfileFrequency), p.rate()))
 	}
 	w := &ProfileWatch{c, profiler.NewRecorder(p.frequency)}
 	c.attach(w.recorder)

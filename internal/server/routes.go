@@ -38,9 +38,16 @@ func (s *Server) table() []route {
 		{get, api.PathConnections, local, report(s.connections)},
 		{get, api.PathProfile, local, s.profile},
 		{get, "/debug/pprof/profile", local, s.profileInterval},
+		{get, "/debug/pprof/{$}", local, servePprofIndex},
+		{get, "/debug/pprof/listeners", local, counts(s.engine.ListenerProfile)},
+		{get, "/debug/pprof/routed", local, counts(s.engine.RoutedProfile)},
+		{get, "/debug/pprof/sent", local, counts(s.engine.SentProfile)},
+		{get, api.PathHeap, local, s.heap},
 
 		{get, api.PathArguments, secret, report(s.arguments)},
 		{get, api.PathInspect, secret, report(s.inspect)},
+		{get, api.PathGraph, secret, report(s.graph)},
+		{get, api.PathSource, secret, s.source},
 		{get, api.PathLogging, secret, report(s.config.Control.Logging)},
 		{get, api.PathDataViews, secret, report(s.dataViewNames)},
 		{get, api.PathDataViews + "/{name...}", secret, s.dataView},
@@ -70,7 +77,7 @@ func (s *Server) table() []route {
 
 func (s *Server) routes() http.Handler {
 	byPath := map[string][]route{"/": nil}
-	for _, r := range s.table() {
+	for _, r := range append(s.table(), archive{s.config.History}.routes()...) {
 		byPath[r.path] = append(byPath[r.path], r)
 	}
 	mux := http.NewServeMux()

@@ -22,6 +22,7 @@ import (
 
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/api"
+	"github.com/weir-epl/weir/internal/history"
 	"github.com/weir-epl/weir/stdlib"
 )
 
@@ -39,6 +40,9 @@ type Config struct {
 	OpenPingAndMetrics bool
 	// DropSlowReceivers treats every receiver as if it had asked to be dropped when slow.
 	DropSlowReceivers bool
+
+	// History, if set, is served, and takes the runs of other correlators.
+	History history.Location
 
 	Identity Identity
 	// Log receives the server's own entries, of any level and from any goroutine, a running context included.
@@ -84,11 +88,11 @@ type Server struct {
 	outflow    gate // receivers and followers
 	background gate
 
-	peers            peers
-	links            links
-	gauge            gauge
-	rejected         atomic.Int64
-	profileFrequency atomic.Int64
+	peers         peers
+	links         links
+	gauge         gauge
+	rejected      atomic.Int64
+	measuringHeap sync.Mutex
 
 	// headroom is never touched, so it is not resident, but the collector counts it as live. Without it a small
 	// program is collected every few thousand events that are queued, which doubles their cost.
@@ -116,7 +120,6 @@ func Listen(config Config) (*Server, error) {
 	s.intake.init()
 	s.outflow.init()
 	s.background.init()
-	s.profileFrequency.Store(correlator.DefaultProfileFrequency)
 	s.startGauge()
 	s.http = http.Server{
 		Handler: s.routes(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
