@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -84,7 +85,7 @@ func BenchmarkSumBySymbol(b *testing.B) {
 func BenchmarkEcho(b *testing.B) {
 	for _, format := range []mapping.Format{mapping.Text, mapping.JSON, mapping.CSV} {
 		b.Run(string(format), func(b *testing.B) {
-			benchmarkRun(b, echo, "in.evt", ticks(events), run.Options{Flags: run.Flags{OutFormat: format}})
+			benchmarkRun(b, echo, "in.evt", ticks(events), run.Options{Flags: run.Flags{OutFormat: format}, Out: os.DevNull})
 		})
 	}
 }

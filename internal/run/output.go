@@ -25,7 +25,7 @@ func (s *session) openConsole() {
 	s.progress = newProgress(o.Stderr, s.plan.EventFiles())
 	s.stdout = s.newStream(console, "standard output", s.progress.above(o.Stdout))
 	s.stderr = s.newStream(console, "standard error", s.progress.above(o.Stderr))
-	s.events = s.stdout
+	s.events, s.formatter.write = s.stdout, s.writeEvent
 	s.writer = mapping.NewWriter(cmp.Or(o.OutFormat, sources.FormatOf(o.Out)), len(o.Channels) > 0)
 	if o.Events != nil {
 		s.events = s.newStream(&spool{}, "the output events", o.Events)
@@ -95,6 +95,7 @@ func create(path string) (*os.File, error) {
 }
 
 func (s *session) flush() {
+	s.formatter.flush()
 	s.stdout.flush()
 	s.events.flush()
 }
@@ -126,6 +127,15 @@ func (s *session) output(o correlator.Output) {
 		s.report.internal.add(o.Channel)
 		return
 	}
+	if s.out != nil && s.sink == nil { // a node log wants the true cost
+		s.formatter.add(o)
+	} else {
+		s.writeEvent(o)
+	}
+	s.sink.Stop(1)
+}
+
+func (s *session) writeEvent(o correlator.Output) {
 	line, err := s.writer.Append(s.events.begin(), o)
 	if err != nil {
 		s.events.abandon()
@@ -133,7 +143,6 @@ func (s *session) output(o correlator.Output) {
 		return
 	}
 	s.events.end(line)
-	s.sink.Stop(1)
 }
 
 func (s *session) log(e correlator.LogEntry) {

@@ -31,6 +31,7 @@ type session struct {
 	stdout, stderr *stream
 	events         *stream
 	writer         *mapping.Writer // of the events
+	formatter      formatter
 	out            *os.File
 	profiles       profiling.Files
 	sink           *profiler.Meter

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -31,6 +33,29 @@ func TestLongInputKeepsItsOrder(t *testing.T) {
 		require.NoError(t, err)
 		assert.True(t, bytes.Equal(want.Bytes(), got.Bytes()), "parallel: %t", parallel)
 	}
+}
+
+// Flat events are formatted in the background, and the others at once.
+func TestAnOutputFileKeepsItsOrder(t *testing.T) {
+	const source = tickType + `event List { sequence<integer> items; }
+		monitor M { action onload() { on all Tick() as t {
+			send t to "out";
+			if t.volume % 9000 = 0 { send List([t.volume]) to "out"; }
+		} } }`
+	var input, want bytes.Buffer
+	for i := range 30_000 {
+		fmt.Fprintf(&input, "Tick(\"S%d\",1,%d)\n", i, i)
+		fmt.Fprintf(&want, "\"out\",Tick(\"S%d\",1,%d)\n", i, i)
+		if i%9000 == 0 {
+			fmt.Fprintf(&want, "\"out\",List([%d])\n", i)
+		}
+	}
+	path := filepath.Join(t.TempDir(), "out.evt")
+	_, err := run.Run(t.Context(), planOf(source, input.Bytes()), run.Options{Stdout: io.Discard, Stderr: io.Discard, Out: path})
+	require.NoError(t, err)
+	got, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.True(t, bytes.Equal(want.Bytes(), got))
 }
 
 func TestStdoutAndStderrKeepTheirOrder(t *testing.T) {
