@@ -1,6 +1,7 @@
 package correlator_test
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -35,5 +36,60 @@ func TestTheProfileNamesTheActionThatSpins(t *testing.T) {
 			time.Sleep(5 * time.Millisecond)
 			return strings.Contains(csvOf(t, watch.Stop()), row)
 		})
+	})
+}
+
+func TestTheProfileHasRowsForMethodsStreamsAndWaitingContexts(t *testing.T) {
+	h := start(t, correlator.Config{}, `using com.apama.aggregates.count; event Go {} event Tick { integer n; }
+		monitor M { sequence<integer> s; context other := context("other");
+			action onload() {
+				s.setSize(100000);
+				spawn idle() to other;
+				from a in all Tick() retain 1000 from b in all Tick() retain 1000 select count() as n {}
+				on all Go() { send Tick(0) to other; integer i := s.indexOf(1); route Tick(i); }
+			}
+			action idle() { on all Tick() {} }
+		}`)
+	h.StartProfile(correlator.MaxProfileFrequency)
+	sent := int64(0)
+	h.eventually(func() bool {
+		for range 20 {
+			h.send("Go()")
+			sent++
+		}
+		own := map[string]bool{}
+		for _, r := range h.Profile().Summary().Rows {
+			own[r.Name] = r.Own > 0
+		}
+		return own["sequence<integer>.indexOf"] && own["M.::stream::"] && strings.Contains(csvOf(t, h.Profile()), "2,other,runnable,")
+	})
+	assert.NotContains(t, csvOf(t, h.Profile()), "indexOf")
+
+	h.StopProfile()
+	h.send("Go()")
+	assert.Equal(t, sent, h.Profile().Inputs())
+	h.ResetProfile()
+	assert.Zero(t, h.Profile().Inputs())
+}
+
+func TestAWatchGoesOnWhenTheFrequencyChanges(t *testing.T) {
+	h := start(t, correlator.Config{}, `event Go {} monitor M { action onload() { on all Go() {} } }`)
+	watch := h.WatchProfile(100)
+	assert.Equal(t, correlator.DefaultProfileFrequency, h.ProfileFrequency())
+	h.StartProfile(0)
+	h.send("Go()")
+	h.SetProfileFrequency(250)
+	h.send("Go()")
+	assert.Equal(t, 250, h.ProfileFrequency())
+	assert.Equal(t, int64(1), h.Profile().Inputs())
+	assert.Equal(t, int64(2), watch.Stop().Inputs())
+}
+
+func TestGarbageCollectionHasARow(t *testing.T) {
+	h := start(t, correlator.Config{}, "")
+	h.StartProfile(correlator.MaxProfileFrequency)
+	h.eventually(func() bool {
+		runtime.GC()
+		return strings.Contains(csvOf(t, h.Profile()), "\n0,(engine),;GC-mark,,")
 	})
 }
