@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -155,26 +154,6 @@ func idleLoad(e env, j job) (sample, error) {
 		return s, err
 	}
 	return s, j.Verify(j.engine, j.in, 1)
-}
-
-func profilerRow() row {
-	const off = "weir, profiler off"
-	w := workload.Named("W1")
-	return row{
-		name: "profiler", unit: eventRate,
-		contenders: []contender{onWeir("weir, profiler on", w, profiledThroughput), onWeir(off, w, throughput)},
-		targets:    []target{{off, 0.97}},
-	}
-}
-
-func profiledThroughput(e env, j job) (sample, error) {
-	c := j.engine.(*workload.Weir)
-	c.StartProfile(correlator.DefaultProfileFrequency)
-	s, err := throughput(e, j)
-	if err == nil && c.Profile().AchievedRate() == 0 {
-		err = errors.New("the profiler took no samples")
-	}
-	return s, err
 }
 
 func compileRow() row {

@@ -76,6 +76,7 @@ func allRows(quick bool) []row {
 	}
 	rows = append(rows, heapRow(), startRow(), compileRow(), eventFileRow(), jsonRow(), csvRow(), echoRow(),
 		loopbackRow(), latencyRow(), parallelRow(), idleRow())
+	rows = append(rows, snapshotRows()...)
 	return append(rows, profilerRows(quick)...)
 }
 

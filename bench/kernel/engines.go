@@ -15,8 +15,16 @@ import (
 // Each method here runs the kernel once, checks the result, and returns the time taken, without start-up or compiling.
 
 // Weir runs the EPL.
-func (k Kernel) Weir() (time.Duration, error) {
+func (k Kernel) Weir() (time.Duration, error) { return k.runOn(correlator.New(correlator.Config{})) }
+
+// WeirProfiled runs the EPL with the profiler on.
+func (k Kernel) WeirProfiled() (time.Duration, error) {
 	c := correlator.New(correlator.Config{})
+	c.StartProfile(correlator.DefaultProfileFrequency)
+	return k.runOn(c)
+}
+
+func (k Kernel) runOn(c *correlator.Correlator) (time.Duration, error) {
 	defer c.Close()
 	source := func(name string) correlator.Source { return correlator.Source{Name: name, Data: program(name)} }
 	if err := c.Inject(source("common.mon"), source(k.Name+".mon")); err != nil {

@@ -16,6 +16,8 @@ type profileCommand struct {
 	Off   profileActionCommand `cmd:"" help:"Stop sampling, and keep the samples."`
 	Reset profileActionCommand `cmd:"" help:"Discard the samples."`
 	Get   profileGetCommand    `cmd:"" help:"Write the samples so far."`
+	Top   profileTopCommand    `cmd:"" help:"Show the actions that take the most time."`
+	Diff  profileDiffCommand   `cmd:"" help:"Compare two profiles, for each input event."`
 
 	remoteFlags
 }
@@ -24,6 +26,7 @@ const profileExample = `Example:
 
 	weir profile on
 	weir send events.evt && weir flush
+	weir profile top
 	weir profile get -o cpu.pb.gz
 	weir profile off`
 

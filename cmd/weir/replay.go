@@ -7,6 +7,7 @@ import (
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/inputlog"
 	"github.com/weir-epl/weir/internal/logging"
+	"github.com/weir-epl/weir/internal/profiling"
 	"github.com/weir-epl/weir/internal/run"
 	"github.com/weir-epl/weir/internal/sources"
 )
@@ -16,10 +17,11 @@ type replayCommand struct {
 	Out         string            `short:"o" placeholder:"FILE" help:"Write output events there instead of to stdout."`
 	Channels    []string          `name:"channel" short:"c" sep:"none" xor:"channels" placeholder:"NAME" help:"Output this channel alone, subscribed or not, as bare events. Repeatable."`
 	AllChannels bool              `xor:"channels" help:"Output every channel, also those that a context subscribes to."`
-	Profile     []string          `sep:"none" placeholder:"FILE" help:"Profile the run: Apama's CSV if the name ends in .csv, otherwise pprof. Repeatable."`
 	Trace       bool              `help:"Log each match, route, send and spawn with its source line."`
 	LogLevel    logging.LevelFlag `placeholder:"LEVEL" help:"Show the log from this level up. The default is INFO."`
 	Verbose     bool              `short:"v" help:"Also show the engine's own INFO lines."`
+
+	Profiling profiling.Flags `embed:""`
 }
 
 func (*replayCommand) Help() string {
@@ -51,7 +53,7 @@ func (c *replayCommand) Run(ctx context.Context) error {
 		Flags: run.Flags{
 			Channels: c.Channels, AllChannels: c.AllChannels, Trace: c.Trace, LogLevel: c.LogLevel, Verbose: c.Verbose,
 		},
-		Stdout: os.Stdout, Stderr: os.Stderr, Out: c.Out, Profiles: c.Profile,
+		Stdout: os.Stdout, Stderr: os.Stderr, Out: c.Out, Profiling: c.Profiling,
 		Configure: log.Configure,
 		Drive: func(engine *correlator.Correlator) (err error) {
 			notice, err = log.Replay(engine)

@@ -8,6 +8,7 @@ import (
 	"github.com/weir-epl/weir/internal/config"
 	"github.com/weir-epl/weir/internal/daemon"
 	"github.com/weir-epl/weir/internal/logging"
+	"github.com/weir-epl/weir/internal/profiling"
 )
 
 type serveCommand struct {
@@ -27,13 +28,14 @@ type serveCommand struct {
 	LogLevel     logging.LevelFlag `placeholder:"LEVEL" help:"Log from this level up. The default is INFO."`
 	StatusPeriod *time.Duration    `placeholder:"DURATION" help:"The time between status lines. The default is 5s, and 0 turns them off."`
 	Trace        bool              `help:"Log each match, route, send and spawn with its source line."`
-	Profile      []string          `sep:"none" placeholder:"FILE" help:"Profile until shutdown: Apama's CSV if the name ends in .csv, otherwise pprof. Repeatable."`
 	InputLog     string            `placeholder:"FILE" help:"Record all input for weir replay. Contexts then take turns on one thread."`
 
 	Clock   *string        `enum:"real,external" placeholder:"real|external" help:"What moves time: the system's clock (the default), or &TIME lines."`
 	Seed    *uint64        `placeholder:"N" help:"The seed of rand(). The default is random."`
 	Workers *int           `placeholder:"N" help:"How many contexts run at once. The default is one for each core."`
 	Grace   *time.Duration `placeholder:"DURATION" help:"How long a shutdown waits for queues that do not shrink. The default is 10s."`
+
+	Profiling profiling.Flags `embed:""`
 }
 
 func (*serveCommand) Help() string {
@@ -78,5 +80,5 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if c.Workers != nil {
 		engine.Workers = *c.Workers
 	}
-	return daemon.Run(ctx, daemon.Options{Config: from, Paths: c.Paths, Exclude: c.Exclude, Profiles: c.Profile, Trace: c.Trace})
+	return daemon.Run(ctx, daemon.Options{Config: from, Paths: c.Paths, Exclude: c.Exclude, Profiling: c.Profiling, Trace: c.Trace})
 }

@@ -113,6 +113,11 @@ func (c *Client) Profile(ctx context.Context, format string) ([]byte, error) {
 	return c.read(ctx, http.MethodGet, api.PathProfile, url.Values{"format": {format}}, nil)
 }
 
+// Heap measures the program's memory. api.HeapMonitors and api.HeapInstances take a monitor, or "" for all.
+func (c *Client) Heap(ctx context.Context, format, monitor string) ([]byte, error) {
+	return c.read(ctx, http.MethodGet, api.PathHeap, url.Values{"format": {format}, "monitor": {monitor}}, nil)
+}
+
 // Connect makes this correlator receive from another, which must be running. The link re-establishes itself.
 func (c *Client) Connect(ctx context.Context, link api.Link) error {
 	return c.post(ctx, api.PathConnect, link)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/api"
 	"github.com/weir-epl/weir/internal/client"
 )
@@ -25,13 +26,15 @@ type request struct {
 func requests() []request {
 	return slices.Concat([]request{
 		{names: "flushAllQueues", arguments: "[COUNT]", parse: flush},
-		{names: "cpuProfile profiling", arguments: "on|off|reset|get|gettotal|frequency", parse: profile},
+		{names: "cpuProfile profiling", arguments: "on|off|reset|get|gettotal|frequency [HZ]", parse: profile},
+		plainRequest("eplMemoryProfileOverview", "", func([]string) step { return printHeap(api.HeapOverview, "") }),
+		plainRequest("eplMemoryProfileMonitorDetail", "[MONITOR|all]", func(a []string) step { return printHeap(api.HeapMonitors, a[0]) }),
+		plainRequest("eplMemoryProfileMonitorInstanceDetail", "[MONITOR|all]", func(a []string) step { return printHeap(api.HeapInstances, a[0]) }),
 		{names: "applicationEventLogging", arguments: "on|off", parse: trace},
 		plainRequest("setLogFile", "FILE", func(a []string) step { return setLogFile(a[0]) }),
 		plainRequest("reopenLog", "", func([]string) step { return changeLogging(api.LoggingChange{Reopen: true}) }),
 		plainRequest("rotateLogs", "", func([]string) step { return changeLogging(api.LoggingChange{Rotate: true}) }),
 	}, settingRequests("ApplicationLogLevel", "LEVEL", logLevel()), settingRequests("ApplicationLogFile", "FILE", logFile()), []request{
-		{names: "eplMemoryProfileOverview eplMemoryProfileMonitorDetail eplMemoryProfileMonitorInstanceDetail", refusal: "weir has no memory profiler"},
 		{names: "verbosegc", refusal: "weir has no collector for each monitor"},
 		{names: "codeCoverage", refusal: `use "weir test --cover"`},
 		{names: "toStringQueues toStringAll", refusal: "use engine_inspect"},
@@ -103,19 +106,42 @@ func trace(arguments []string) (step, error) {
 }
 
 func profile(arguments []string) (step, error) {
-	switch word := arguments[0]; word {
+	word := arguments[0]
+	if arguments[1] != "" {
+		if word != api.ProfileFrequency {
+			return nil, errArguments
+		}
+		hertz, err := parseInteger(arguments[1], 1, correlator.MaxProfileFrequency)
+		return changeProfile(api.ProfileChange{Action: word, Frequency: hertz}), err
+	}
+	switch word {
 	case api.ProfileOn, api.ProfileOff, api.ProfileReset:
-		return func(ctx context.Context, c *client.Client) error {
-			return c.ChangeProfile(ctx, api.ProfileChange{Action: word})
-		}, nil
+		return changeProfile(api.ProfileChange{Action: word}), nil
 	case "get":
 		return printProfile(api.ProfileCSV), nil
 	case "gettotal":
 		return printProfile(api.ProfileTotalCSV), nil
-	case "frequency":
+	case api.ProfileFrequency:
 		return info(func(i api.Info) any { return i.ProfileFrequency }).print, nil
 	}
 	return nil, errArguments
+}
+
+func changeProfile(change api.ProfileChange) step {
+	return func(ctx context.Context, c *client.Client) error { return c.ChangeProfile(ctx, change) }
+}
+
+func printHeap(format, monitor string) step {
+	if monitor == "all" {
+		monitor = ""
+	}
+	return func(ctx context.Context, c *client.Client) error {
+		report, err := c.Heap(ctx, format, monitor)
+		if err != nil {
+			return err
+		}
+		return printf("%s", report)
+	}
 }
 
 func printProfile(format string) step {

@@ -18,6 +18,7 @@ import (
 	"github.com/weir-epl/weir/internal/config"
 	"github.com/weir-epl/weir/internal/inputlog"
 	"github.com/weir-epl/weir/internal/logging"
+	"github.com/weir-epl/weir/internal/profiling"
 	"github.com/weir-epl/weir/internal/server"
 	"github.com/weir-epl/weir/internal/sources"
 	"github.com/weir-epl/weir/stdlib"
@@ -38,9 +39,9 @@ type Options struct {
 	Config config.Sources
 	// Paths are loaded after the initialization list. Exclude is as for sources.Load.
 	Paths, Exclude []string
-	// Profiles names files for a profile of the whole run: CSV if the name ends in .csv, and otherwise pprof.
-	Profiles []string
-	Trace    bool
+	// Profiling names the files for profiles and node logs of the whole run.
+	Profiling profiling.Flags
+	Trace     bool
 
 	// LogToStdout is for a log without a file, which otherwise goes to Stderr.
 	LogToStdout bool

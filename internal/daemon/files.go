@@ -13,6 +13,7 @@ import (
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/inputlog"
 	"github.com/weir-epl/weir/internal/logging"
+	"github.com/weir-epl/weir/internal/profiling"
 	"github.com/weir-epl/weir/internal/sources"
 )
 
@@ -29,7 +30,7 @@ func (d *daemon) checkFiles() error {
 		logs = append(logs, scope.File)
 	}
 	seen := map[string]bool{}
-	for i, name := range slices.Concat(logs, d.options.Profiles, []string{from.InputLog, d.settings.Server.PIDFile}) {
+	for i, name := range slices.Concat(logs, d.options.Profiling.Paths(), []string{from.InputLog, d.settings.Server.PIDFile}) {
 		path, _ := filepath.Abs(name)
 		switch {
 		case name == "":
@@ -70,10 +71,10 @@ func (d *daemon) openFiles() error {
 	if err := d.openJournal(); err != nil {
 		return err
 	}
-	for _, path := range d.options.Profiles {
-		if err := d.openProfile(path); err != nil {
-			return err
-		}
+	var profiles profiling.Files
+	d.closers = append(d.closers, profiles.Close)
+	if err := profiles.Start(d.engine, d.options.Profiling, create); err != nil {
+		return err
 	}
 	return d.writePID()
 }
@@ -100,25 +101,12 @@ func (d *daemon) openJournal() (err error) {
 
 func (d *daemon) logJournalFailure(err error) { d.log.Logf(correlator.Error, "Input log: %v", err) }
 
-// openProfile creates the file now, so that a long run does not end by finding that it cannot.
-func (d *daemon) openProfile(path string) error {
+func create(path string) (*os.File, error) {
 	file, err := os.Create(path)
 	if err != nil {
-		return sources.FileError("write", path, err)
+		return nil, sources.FileError("write", path, err)
 	}
-	d.engine.StartProfile(0)
-	d.closers = append(d.closers, func() error {
-		profile := d.engine.Profile()
-		write := profile.WritePprof
-		if sources.Ext(path) == ".csv" {
-			write = profile.WriteCSV
-		}
-		if err := errors.Join(write(file), file.Close()); err != nil {
-			return sources.FileError("write", path, err)
-		}
-		return nil
-	})
-	return nil
+	return file, nil
 }
 
 func (d *daemon) writePID() error {

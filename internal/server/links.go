@@ -16,6 +16,7 @@ import (
 	"github.com/weir-epl/weir/internal/api"
 	"github.com/weir-epl/weir/internal/client"
 	"github.com/weir-epl/weir/internal/eventio"
+	"github.com/weir-epl/weir/profiler"
 	"github.com/weir-epl/weir/stdlib"
 )
 
@@ -249,6 +250,7 @@ func (s *Server) relay(l *link, who string, events *client.Stream) error {
 	defer func() { _ = events.Close() }()
 	key := keyOf(l.Link, "")
 	in := intake{s: s, ctx: s.background.open, source: events, who: who, rejected: func(api.Rejection) {}}
+	in.node = profiler.Node{Type: "Connection", Instance: who}
 	in.channel = func(line *eventio.Line) (channel string, wanted bool) {
 		if key.channel = line.Channel; l.Parallel {
 			channel = line.Channel

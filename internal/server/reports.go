@@ -18,7 +18,7 @@ func (s *Server) info() api.Info {
 		BuildNumber: id.Build, BuildPlatform: runtime.GOOS + "/" + runtime.GOARCH,
 		PID: os.Getpid(), Port: s.Port(), PhysicalID: id.PhysicalID, LogicalID: id.LogicalID,
 		Uptime: s.engine.Status().Uptime.Milliseconds(), ExternalClock: id.ExternalClock,
-		ProfileFrequency: int(s.profileFrequency.Load()),
+		ProfileFrequency: s.engine.ProfileFrequency(),
 	}
 	info.Hostname, _ = os.Hostname()
 	info.CurrentDirectory, _ = os.Getwd()
