@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/weir-epl/weir/correlator"
+	"github.com/weir-epl/weir/internal/restart"
 )
 
 // The model knows the whole input in advance, and says for each operator when it matches. It shares nothing with
@@ -220,8 +221,9 @@ func (g *generator) observe(t *testing.T, e expression) (lines []string) {
 		locals += fmt.Sprintf("E v%d := new E; ", id)
 		shown += fmt.Sprintf(` + " " + v%d.n.toString()`, id)
 	}
-	c := correlator.New(correlator.Config{VerifyBytecode: true, Print: func(line string) { lines = append(lines, line) }})
-	defer c.Close()
+	config := correlator.Config{VerifyBytecode: true, Print: func(line string) { lines = append(lines, line) }}
+	c := correlator.New(config)
+	defer func() { c.Close() }()
 	require.NoError(t, c.Inject(correlator.Source{Name: "app.mon", Data: fmt.Appendf(nil,
 		`event E { integer kind; integer n; } event Stop {}
 		monitor M { action onload() { %s listener l := on %s { print currentTime.formatFixed(4) %s; } on Stop() { l.quit(); on Stop() {} } } }`,
@@ -229,6 +231,11 @@ func (g *generator) observe(t *testing.T, e expression) (lines []string) {
 	for _, a := range g.input {
 		require.NoError(t, c.AdvanceTime(a.time))
 		require.NoError(t, c.SendText("", fmt.Sprintf("E(%d,%d)", a.kind, a.n)))
+		if a.n%4 == 0 { // a restart now and then must change nothing
+			restored, err := restart.Flipped(c, &config)
+			require.NoError(t, err, e.text)
+			c = restored
+		}
 	}
 	require.NoError(t, c.AdvanceTime(horizon))
 

@@ -59,13 +59,20 @@ type journal struct {
 	readings, kills []*Input
 	diverged        error
 	atEnd           bool // the input being replayed is the last
+	regexUses       int  // by the input in hand
 }
 
 func (j *journal) active() bool { return j.to != nil || j.replaying.Load() }
 
+// goesOn reports whether a replay has reached the point where its run was cut short, and now continues that run.
+func (j *journal) goesOn() bool { return j.to != nil && j.atEnd && len(j.readings) == 0 }
+
 func (j *journal) record(in *Input) {
 	if j.to == nil || j.replaying.Load() {
 		return
+	}
+	if in.Kind < InputKill {
+		j.regexUses = 0
 	}
 	if j.lateTick != nil {
 		j.to.Record(j.lateTick)
@@ -99,7 +106,7 @@ func (c *Correlator) observe(what string, read func() string) string {
 			j.readings = j.readings[1:]
 			return text
 		}
-		if j.to != nil && j.atEnd && len(j.readings) == 0 { // the run was cut short here, and now goes on
+		if j.goesOn() {
 			text := read()
 			j.to.Record(&Input{Kind: InputReading, What: what, Text: text})
 			return text
@@ -153,7 +160,7 @@ func (c *Correlator) Replay(next func() (*Input, error)) error {
 				c.serial.machine.Interrupt()
 			}
 		}
-		j.atEnd = errors.Is(readErr, io.EOF)
+		j.atEnd, j.regexUses = errors.Is(readErr, io.EOF), 0
 		if err := c.repeat(current, decoder); err != nil {
 			return err
 		}

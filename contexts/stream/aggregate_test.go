@@ -180,7 +180,7 @@ func TestAggregatesAgainstModel(t *testing.T) {
 			window, retain = "retain all", math.MaxInt
 		}
 		p := loadAggregates(t, m.decimal, window)
-		defer p.Close()
+		defer func() { p.Close() }()
 		held := map[int]int{}
 		for range 30 {
 			r := reading{
@@ -194,6 +194,7 @@ func TestAggregatesAgainstModel(t *testing.T) {
 			}
 			m.items = append(m.items, r)
 			p.send("R(%d,%s,%s)", r.key, text(r.x), text(r.weight))
+			p.mayRestart(t)
 			m.check(t, p.take())
 		}
 	})

@@ -8,8 +8,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"github.com/weir-epl/weir/correlator"
+	"github.com/weir-epl/weir/internal/restart"
 )
 
 func TestMain(m *testing.M) {
@@ -23,6 +25,7 @@ func TestMain(m *testing.M) {
 type program struct {
 	*correlator.Correlator
 	t       require.TestingT
+	config  correlator.Config
 	decoder *correlator.Decoder
 	lines   []string
 }
@@ -38,11 +41,12 @@ var usings = func() string {
 // load injects a monitor M with this onload. The caller closes it.
 func load(t require.TestingT, unoptimised bool, declarations, onload string) *program {
 	p := &program{t: t}
-	p.Correlator = correlator.New(correlator.Config{
+	p.config = correlator.Config{
 		Unoptimised: unoptimised, VerifyBytecode: true, LogLevel: correlator.Error,
 		Print: func(line string) { p.lines = append(p.lines, line) },
 		Log:   func(e correlator.LogEntry) { p.lines = append(p.lines, e.Message()) },
-	})
+	}
+	p.Correlator = correlator.New(p.config)
 	source := fmt.Sprintf("%s%s\nmonitor M { action onload() {\n%s\n} }", usings, declarations, onload)
 	require.NoError(t, p.Inject(correlator.Source{Name: "app.mon", Data: []byte(source)}), source)
 	p.decoder = p.NewDecoder()
@@ -53,6 +57,15 @@ func (p *program) send(format string, args ...any) {
 	event, err := p.decoder.Decode(fmt.Appendf(nil, format, args...))
 	require.NoError(p.t, err)
 	require.NoError(p.t, p.Send("", event))
+}
+
+// mayRestart now and then replaces the correlator by one restored from its snapshot, which must change nothing.
+func (p *program) mayRestart(t *rapid.T) {
+	if rapid.IntRange(0, 7).Draw(t, "restart") == 3 {
+		restored, err := restart.Flipped(p.Correlator, &p.config)
+		require.NoError(t, err)
+		p.Correlator, p.decoder = restored, restored.NewDecoder()
+	}
 }
 
 // take returns the lines so far, and forgets them.

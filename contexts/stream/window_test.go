@@ -218,7 +218,7 @@ func checkAgainstModel(t *rapid.T, inputs int) {
 	}
 	p := load(t, rapid.Bool().Draw(t, "unoptimised"), "event E { integer id; integer key; integer tag; boolean left; boolean right; }",
 		"sequence<string> lot;\n"+q.text()+` : lot { lot.sort(); print currentTime.floor().toString() + " " + " ".join(lot); }`)
-	defer p.Close()
+	defer func() { p.Close() }()
 
 	now := 0
 	advance := func(by int) {
@@ -239,6 +239,7 @@ func checkAgainstModel(t *rapid.T, inputs int) {
 		}
 		q.activate(now)
 		p.send("E(%d,%d,%d,%t,%t)", e.id, e.key, e.tag, sides[0], sides[1])
+		p.mayRestart(t)
 	}
 	advance(15)
 	require.Equal(t, q.lots, p.lines, q.text())

@@ -30,7 +30,7 @@ type regexKey struct {
 func (s *Scratch) regex(pattern string, whole bool) (*regexp2.Regexp, error) {
 	pattern = strings.TrimPrefix(pattern, everyMatchPrefix)
 	if re, ok := s.regexes[regexKey{pattern, whole}]; ok {
-		return re, nil
+		return s.limit(re), nil
 	}
 	pattern = strings.Clone(pattern)
 	re, err := compileRegex(translateICU(pattern))
@@ -48,23 +48,20 @@ func (s *Scratch) regex(pattern string, whole bool) (*regexp2.Regexp, error) {
 		s.regexes = map[regexKey]*regexp2.Regexp{}
 	}
 	s.regexes[regexKey{pattern, whole}] = re
-	return re, nil
+	return s.limit(re), nil
 }
 
 func compileRegex(pattern string) (*regexp2.Regexp, error) {
-	re, err := regexp2.Compile(pattern,
+	return regexp2.Compile(pattern,
 		regexp2.OptionMaintainCaptureOrder(), regexp2.OptionMaxBacktrackingStackSize(maxBacktracking))
-	if err == nil {
-		re.MatchTimeout = matchTimeLimit
-	}
-	return re, err
 }
 
-func matchFault(err error, pattern string) error {
+func (s *Scratch) matchFault(err error, pattern string) error {
 	switch {
 	case err == nil:
 		return nil
 	case errors.Is(err, regexp2.ErrMatchTimeout):
+		s.timedOut = true
 		return value.Throw(value.IllegalStateException,
 			"regular expression %q took more than %v; simplify it or shorten the text", excerpt(pattern), matchTimeLimit)
 	}
@@ -96,13 +93,13 @@ func (s *Scratch) eachMatch(pattern string, text []rune, visit func(match) bool)
 		if !visit(match{view, text}) {
 			return false
 		}
-		late = time.Since(started) > allowed
+		late = !s.unlimited && time.Since(started) > allowed
 		return !late
 	})
 	if late {
 		err = regexp2.ErrMatchTimeout
 	}
-	return matchFault(err, pattern)
+	return s.matchFault(err, pattern)
 }
 
 func stringMatches(env Env, _ *types.Action, args []value.Value) (value.Value, error) {
@@ -111,7 +108,7 @@ func stringMatches(env Env, _ *types.Action, args []value.Value) (value.Value, e
 		return value.Value{}, err
 	}
 	found, err := re.MatchString(args[0].Str())
-	return value.Bool(found), matchFault(err, args[1].Str())
+	return value.Bool(found), env.Scratch().matchFault(err, args[1].Str())
 }
 
 func stringSearch(env Env, def *types.Action, args []value.Value) (value.Value, error) {

@@ -9,13 +9,16 @@ import (
 	"github.com/weir-epl/weir/vm/value"
 )
 
-// Scratch holds one machine's caches and buffers. Nothing in it affects a result. The zero Scratch is ready.
+// Scratch holds one machine's caches and buffers. Only its Referee affects a result. The zero Scratch is ready.
 type Scratch struct {
 	buffer  []byte
 	parser  value.Parser
 	regexes map[regexKey]*regexp2.Regexp
 	short   characters
 	scanned [4]characters // long strings, the latest first
+
+	Referee             Referee // may be nil
+	unlimited, timedOut bool    // of the regular expression in use
 }
 
 // Release lets go of the program's strings that s remembers. Call it when the machine goes idle.

@@ -36,10 +36,10 @@ var stringMethods = methods{
 	"replaceAll":    stringReplaceAll,
 	"quote":         stringQuote,
 
-	"matches":     stringMatches,
-	"search":      stringSearch,
-	"groupSearch": stringGroupSearch,
-	"replace":     stringReplace,
+	"matches":     refereed(stringMatches),
+	"search":      refereed(stringSearch),
+	"groupSearch": refereed(stringGroupSearch),
+	"replace":     refereed(stringReplace),
 
 	"toInteger": query(stringToInteger),
 	"toFloat":   query(stringToFloat),
