@@ -11,6 +11,7 @@
 //	StartupService       func()           ConnectivityPlugins.onApplicationInitialized has nobody to tell
 //	UserStatusService    *UserStatus      only EPL can read the values
 //	DataViewService      *DataViews       only EPL can read the tables
+//	HTTPClientService    *HTTPCalls       making an HTTP request throws
 //
 // The zero UserStatus and DataViews are ready to register, and any goroutine can read them:
 // UserStatus.All, DataViews.Names and DataViews.Table.

@@ -15,6 +15,8 @@ var files = []file{
 		DataViewDeleteAllItems DataViewAllItemsDeleted DataViewException DataViewItemException _View
 		DataViewService`},
 	{"Functional.mon", "com.apama.functional", "_Values _Mean Fn Functional"},
+	{"HttpClient.mon", "com.softwareag.connectivity.httpclient", `
+		RequestType HttpOptions Response _Answer Request HttpTransport _Closer`},
 	{"JSON.mon", "com.apama.json", "JSONPlugin"},
 	{"Management.mon", "com.apama.correlator", "UserStatusChanged Component Logging EngineStatus"},
 	{"MemoryStore.mon", "com.apama.memorystore", "Finished RowChanged Schema Row Iterator Table Store Storage"},
@@ -36,6 +38,7 @@ var vendorFiles = map[string]string{
 	"dataviewservice_impl_dict.mon":         "DataView.mon",
 	"dataviewservice_interface.mon":         "DataView.mon",
 	"functional.mon":                        "Functional.mon",
+	"httpclientevents.mon":                  "HttpClient.mon",
 	"jsonplugin.mon":                        "JSON.mon",
 	"management.mon":                        "Management.mon",
 	"managementimpl.mon":                    "",
@@ -51,6 +54,7 @@ var plugins = map[string]func(*plugin.Plugin) *plugin.Plugin{
 	"AnyExtractorPlugin": anyExtractorPlugin,
 	"Base64Plugin":       base64Plugin,
 	"ConnectivityPlugin": connectivityPlugin,
+	"HTTPClientPlugin":   httpClientPlugin,
 	"JSONPlugin":         jsonPlugin,
 	"ManagementPlugin":   managementPlugin,
 	"DataViewPlugin":     dataViewPlugin,

@@ -29,6 +29,8 @@ type Inventory struct {
 	Receivers  []Receiver  `json:"receivers"`
 	Listeners  []Listener  `json:"listeners"`
 	Timers     Timers      `json:"timers"`
+	// Connections are the sources and sinks of the configuration.
+	Connections []Endpoint `json:"connections,omitempty"`
 }
 
 // Monitor describes a loaded monitor.

@@ -49,6 +49,8 @@ type Status struct {
 	Unheard map[string]int64 `json:"unheard"`
 	// User holds the values that programs have set.
 	User map[string]string `json:"user"`
+	// Connections are the sources and sinks of the configuration.
+	Connections []Endpoint `json:"connections,omitempty"`
 }
 
 // Line returns the fields as they follow "Correlator Status: " in the log.

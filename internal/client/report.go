@@ -140,6 +140,10 @@ func InventoryTable(held api.Inventory) string {
 		t.section(1, "TIMERS", "WAIT", "WITHIN", "AT", "STREAM")
 		t.row("pending", timers.Wait, timers.Within, timers.At, timers.Stream)
 	}
+	t.section(len(held.Connections), "CONNECTION", "ROLE", "TRANSPORT", "STATE", "EVENTS", "BYTES", "ERRORS", "LAST ERROR")
+	for _, c := range held.Connections {
+		t.row(c.Name, c.Role, c.Transport, c.State, c.Events, c.Bytes, c.Errors, api.Printable(c.LastError))
+	}
 	t.receivers(held.Receivers)
 	return t.String()
 }

@@ -34,6 +34,7 @@ type Settings struct {
 	Correlator    Correlator          `yaml:"correlator"`
 	EPLLogging    map[string]LogScope `yaml:"eplLogging"` // by package or monitor, or logging.RootScope
 	EngineConnect []Connection        `yaml:"engineConnect"`
+	Connections   Connections         `yaml:"connections"`
 }
 
 // Server says where and as whom the correlator listens.
@@ -149,7 +150,7 @@ func (c *Config) notef(format string, args ...any) {
 func unsupported(key string) string {
 	switch key {
 	case "connectivityPlugins", "startChains", "dynamicChains", "dynamicChainManagers":
-		return "weir does not load Apama's connectivity plug-ins"
+		return "weir does not load Apama's connectivity plug-ins; use connections for files, HTTP, MQTT and NATS"
 	case "eplPlugins", "correlator.pythonSupport":
 		return "weir's plug-ins are written in Go and linked in"
 	case "correlator.javaApplicationSupport", "correlator.java", "jvm":

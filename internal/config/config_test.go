@@ -163,7 +163,7 @@ func TestErrors(t *testing.T) {
 		"\ncorelator:":                                    "2: unknown key corelator; did you mean correlator?",
 		"server:\n  prot: 1\n  nmae: x":                   "2: unknown key server.prot; did you mean port?\nc.yaml:3: unknown key server.nmae; did you mean name?",
 		"eplLogging: {a: {colour: red}}":                  "1: unknown key eplLogging.a.colour: the keys here are file, level",
-		"startChains: {}":                                 "1: startChains is not supported: weir does not load Apama's connectivity plug-ins",
+		"startChains: {}":                                 "1: startChains is not supported: weir does not load Apama's connectivity plug-ins; use connections for files, HTTP, MQTT and NATS",
 		"server:\n port: 1\n port: 2":                     "3: server.port is already given on line 2",
 		"server: {port: 1.5}":                             `1: server.port: "1.5" is not a whole number`,
 		"server: {port: 65536}":                           "1: server.port: 65536 is out of range: use 0 to 65535",

@@ -86,7 +86,9 @@ func (d *decoder) decodeList(n *yaml.Node, to reflect.Value, f field) {
 func (d *decoder) decodeMapping(n *yaml.Node, to reflect.Value, f field) {
 	if n.Kind != yaml.MappingNode {
 		found := "a list"
-		if n.Kind == yaml.ScalarNode {
+		if to.Type() == reflect.TypeFor[Secret]() {
+			found = "the secret itself; write {file: PATH} or {env: NAME}"
+		} else if n.Kind == yaml.ScalarNode {
 			found = fmt.Sprintf("%.60q", n.Value) // this shows a no-break space after a colon
 		}
 		d.failf(n, "%s must be made of key: value lines, not %s", cmp.Or(f.key, "a configuration"), found)

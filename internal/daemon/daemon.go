@@ -16,6 +16,7 @@ import (
 
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/config"
+	"github.com/weir-epl/weir/internal/connect"
 	"github.com/weir-epl/weir/internal/inputlog"
 	"github.com/weir-epl/weir/internal/logging"
 	"github.com/weir-epl/weir/internal/profiling"
@@ -61,6 +62,9 @@ type daemon struct {
 	feed     server.Feed
 	journal  struct{ *inputlog.Writer } // the engine has it before its file is made
 	closers  []func() error             // of the files, in the order of opening
+
+	hub       connect.Hub
+	httpCalls stdlib.HTTPCalls
 
 	tracing, printFailed atomic.Bool
 	// stopping ends when a shutdown is asked for, and patience when it is to be forced.
@@ -113,6 +117,7 @@ func (d *daemon) startEngine() {
 		Seed: rand.Uint64(), Print: d.print, Log: d.record,
 	}
 	d.settings.Apply(&d.setup)
+	d.setup.Services[stdlib.HTTPClientService] = &d.httpCalls
 	if from.InputLog != "" {
 		d.setup.Parallel, d.setup.Workers, d.setup.Journal = false, 1, &d.journal
 	}
@@ -135,7 +140,7 @@ func (d *daemon) listen() (err error) {
 		Bind: from.BindAddress, Port: *cmp.Or(from.Port, new(defaultPort)),
 		CertFile: from.TLS.CertificateFile, KeyFile: from.TLS.KeyFile, OpenPingAndMetrics: from.OpenMetrics,
 		DropSlowReceivers: d.settings.Correlator.DisconnectSlowReceivers,
-		Log:               d.record, Feed: &d.feed, UserStatus: userStatus, DataViews: dataViews,
+		Log:               d.record, Feed: &d.feed, UserStatus: userStatus, DataViews: dataViews, Hub: &d.hub,
 	})
 	if err != nil {
 		return err
@@ -158,6 +163,9 @@ func (d *daemon) serve() error {
 	err := d.openFiles()
 	if err == nil {
 		d.logHeader()
+		err = d.openConnections(connect.Volatile(d.engine))
+	}
+	if err == nil {
 		d.background.Go(d.logStatus)
 		err = d.work()
 	}
@@ -167,6 +175,7 @@ func (d *daemon) serve() error {
 	d.stop()
 	err = errors.Join(err, d.drain())
 	d.engine.Close()
+	d.hub.Close()
 	d.force(nil)
 	d.background.Wait()
 	for _, closeFile := range d.closers {
@@ -183,6 +192,7 @@ func (d *daemon) work() error {
 	d.background.Go(func() { // a program can hold up the initialization for ever
 		err := d.initialize()
 		if err == nil {
+			d.hub.Start()
 			d.log.Forcef("Correlator, version %s, running", d.identity.Version)
 			err = d.server.Serve()
 		}

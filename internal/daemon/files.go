@@ -30,7 +30,7 @@ func (d *daemon) checkFiles() error {
 		logs = append(logs, scope.File)
 	}
 	seen := map[string]bool{}
-	for i, name := range slices.Concat(logs, d.options.Profiling.Paths(), []string{from.InputLog, d.settings.Server.PIDFile}) {
+	for i, name := range slices.Concat(logs, d.settings.Connections.Outputs(), d.options.Profiling.Paths(), []string{from.InputLog, d.settings.Server.PIDFile}) {
 		path, _ := filepath.Abs(name)
 		switch {
 		case name == "":

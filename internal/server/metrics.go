@@ -77,6 +77,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	add(prometheus.GaugeValue, apamaPrefix+"metadata", "Facts about the correlator, as labels.", 0,
 		prometheus.Labels{"name": id.Name, "version": id.Version})
 
+	collectEndpoints(s.Connections, add)
 	for _, key := range slices.Sorted(maps.Keys(s.User)) {
 		name, labels, valid := c.userMetric(key)
 		if value, err := strconv.ParseFloat(s.User[key], 64); err == nil && valid {

@@ -38,7 +38,7 @@ func (s *Server) inspect() api.Inventory {
 			fields := convert(t.Fields, func(f correlator.FieldInfo) api.Field { return api.Field(f) })
 			return api.EventType{Name: t.Name, File: t.File, Fields: fields, Templates: t.Templates}
 		}),
-		Aggregates: nonNil(held.Aggregates),
+		Aggregates: nonNil(held.Aggregates), Connections: s.config.Hub.Report(),
 		Contexts: convert(held.Contexts, func(c correlator.ContextInfo) api.Context {
 			c.Channels = nonNil(c.Channels)
 			return api.Context(c)

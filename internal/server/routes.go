@@ -54,6 +54,8 @@ func (s *Server) table() []route {
 		{get, api.PathReceive, secret, s.receive},
 		{get, api.PathFollow, secret, s.follow},
 		{post, api.PathSend, secret, s.send},
+		{post, api.PathEvents + "/{name}", secret, s.endpoint(api.SourceRole)},
+		{get, api.PathEvents + "/{name}", secret, s.endpoint(api.SinkRole)},
 		{post, api.PathInject, secret, s.inject},
 		{post, api.PathDelete, secret, command(s.delete)},
 		{post, api.PathFlush, secret, command(s.flush)},

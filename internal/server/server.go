@@ -22,6 +22,7 @@ import (
 
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/api"
+	"github.com/weir-epl/weir/internal/connect"
 	"github.com/weir-epl/weir/internal/history"
 	"github.com/weir-epl/weir/stdlib"
 )
@@ -52,6 +53,8 @@ type Config struct {
 	// UserStatus and DataViews are those among the correlator's services.
 	UserStatus *stdlib.UserStatus
 	DataViews  *stdlib.DataViews
+	// Hub has the configured connections, which the server reports, serves and drains.
+	Hub *connect.Hub
 }
 
 // Identity says which correlator this is.
@@ -141,6 +144,9 @@ func (c *Config) fillDefaults() {
 	if c.UserStatus == nil {
 		c.UserStatus = &stdlib.UserStatus{}
 	}
+	if c.Hub == nil {
+		c.Hub = &connect.Hub{}
+	}
 	if c.DataViews == nil {
 		c.DataViews = &stdlib.DataViews{}
 	}
@@ -222,6 +228,9 @@ func (s *Server) Shutdown(ctx context.Context) error {
 
 func (s *Server) drain(ctx context.Context) error {
 	err := s.intake.close(ctx)
+	if err == nil {
+		err = s.drainEndpoints(ctx)
+	}
 	if err == nil {
 		err = s.flushUnlessStuck(ctx)
 	}

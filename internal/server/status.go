@@ -49,6 +49,7 @@ func (s *Server) Status() api.Status {
 		Uptime: e.Uptime.Milliseconds(), Time: s.engine.Now(),
 		Unheard: orEmpty(e.Unheard), User: orEmpty(s.config.UserStatus.All()),
 	}
+	status.Connections = s.endpointCounts()
 	status.VirtualKB, status.ResidentKB = memory()
 	status.SwapIn, status.SwapOut = s.gauge.swapRates()
 	s.gauge.latest.Store(new(status))

@@ -1,0 +1,128 @@
+// Package file has a source that reads a file of events once, and a sink that appends to one.
+package file
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/weir-epl/weir/correlator"
+	"github.com/weir-epl/weir/internal/config"
+	"github.com/weir-epl/weir/internal/connect"
+	"github.com/weir-epl/weir/internal/eventio"
+	"github.com/weir-epl/weir/internal/sources"
+)
+
+type source struct {
+	settings *config.Source
+	applied  uint64 // the number of a line
+}
+
+// NewSource returns a source of a file that exists.
+func NewSource(settings *config.Source, _ correlator.Types) (connect.Transport, error) {
+	info, err := os.Stat(settings.Path)
+	if err != nil {
+		return nil, sources.FileError("read", settings.Path, err)
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a plain file; use weir send for a stream", settings.Path)
+	}
+	return &source{settings: settings}, nil
+}
+
+// reading is one pass over the file.
+type reading struct {
+	*source
+	link  *connect.Link
+	file  io.Reader
+	batch connect.Batch // nil before the first event
+	// What has been read since the last commit: events, bytes, and up to which line.
+	events, bytes int
+	line          uint64
+}
+
+func (s *source) Run(ctx context.Context, link *connect.Link) error {
+	path := s.settings.Path
+	file, err := os.Open(path)
+	if err != nil {
+		return sources.FileError("read", path, err)
+	}
+	defer func() { _ = file.Close() }()
+	link.Up()
+	r := &reading{source: s, link: link, file: file}
+	events := eventio.NewEvents(r, link.Engine().Types(), eventio.Options{
+		Format: cmp.Or(s.settings.Format, sources.FormatOf(path)), Options: connect.MappingOptions(s.settings),
+		Reopen: func() (io.ReadCloser, error) { return os.Open(path) },
+	})
+	for ctx.Err() == nil {
+		line, err := events.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return errors.Join(r.commit(), fmt.Errorf("%s: %w", path, err))
+		}
+		if r.take(line); r.events == connect.BatchSize {
+			if err := r.commit(); err != nil {
+				return err
+			}
+		}
+	}
+	for _, notice := range events.Notices() {
+		link.Logf(correlator.Info, "%s: %s", path, notice)
+	}
+	return r.commit()
+}
+
+func (r *reading) Read(p []byte) (int, error) {
+	n, err := r.file.Read(p)
+	r.bytes += n
+	return n, err
+}
+
+func (r *reading) take(line *eventio.Line) {
+	if line.Kind == eventio.Event && r.batch == nil {
+		// The first event tells the file from a later one of the same name.
+		stream := fmt.Sprintf("%s/%.8x", r.link.Name, sha256.Sum256(line.Event.AppendText(nil)))
+		r.batch, r.applied = r.link.Ledger().NewBatch(stream), max(r.applied, r.link.Ledger().Position(stream))
+		if r.applied >= uint64(line.Number) {
+			r.link.Logf(correlator.Info, "%s has been read up to line %d", r.settings.Path, r.applied)
+		}
+	}
+	if r.line = uint64(line.Number); r.line <= r.applied {
+		return
+	}
+	switch line.Kind {
+	case eventio.Event:
+		channel := r.settings.Channel
+		if line.HasChannel {
+			channel = line.Channel
+		}
+		r.batch.Add(channel, line.Event, r.line)
+		r.events++
+	case eventio.Time, eventio.SetTime:
+		r.reject(errors.New("a file source does not move the clock; use weir send"))
+	case eventio.Bad:
+		r.reject(line.Err)
+	}
+}
+
+func (r *reading) reject(cause error) {
+	err := fmt.Errorf("%s:%d: %w", r.settings.Path, r.line, cause)
+	r.link.Fail(err)
+	r.link.Logf(correlator.Warn, "%v", err)
+}
+
+func (r *reading) commit() error {
+	if r.events > 0 {
+		if err := r.batch.Commit(r.link.Alive()); err != nil {
+			return err
+		}
+	}
+	r.link.Count(r.events, r.bytes)
+	r.events, r.bytes, r.applied = 0, 0, max(r.applied, r.line)
+	return nil
+}

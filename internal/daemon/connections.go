@@ -1,0 +1,15 @@
+package daemon
+
+import (
+	"github.com/weir-epl/weir/internal/connect"
+	"github.com/weir-epl/weir/internal/connect/transports"
+)
+
+// openConnections starts the sinks. The rest wait for the hub's Start.
+func (d *daemon) openConnections(ledger connect.Ledger) error {
+	specs, err := transports.Specs(&d.settings.Connections, d.engine.Types(), &d.httpCalls)
+	if err == nil {
+		d.hub.Open(d.engine, ledger, d.record, specs)
+	}
+	return err
+}
