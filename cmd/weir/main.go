@@ -69,7 +69,7 @@ func main() {
 func execute(args []string) int {
 	parser := kong.Must(&cli{}, kong.Name("weir"), kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 120}))
-	command, err := parser.Parse(args)
+	command, err := parser.Parse(gatherPaths(parser.Model, args))
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "weir: %v\nRun \"%s --help\" for usage.\n", err, commandName(err))
 		return exitUsage

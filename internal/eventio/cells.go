@@ -22,17 +22,29 @@ type splitter struct {
 
 // split starts a row. If that leaves it open, the next lines go to resume.
 func (s *splitter) split(line []byte) error {
-	cells, from := s.cells[:0], 0
-	for i, c := range line {
-		if c == s.delimiter {
-			cells, from = append(cells, trimBlanks(line[from:i])), i+1
-		} else if c == '"' {
-			s.text, s.ends, s.open = s.text[:0], s.ends[:0], false
+	s.cells, s.open = s.cells[:0], false
+	for rest := line; ; {
+		end := cellEnd(rest, s.delimiter)
+		s.cells = append(s.cells, trimBlanks(rest[:end]))
+		if end == len(rest) {
+			return nil
+		}
+		if rest[end] == '"' {
+			s.text, s.ends = s.text[:0], s.ends[:0]
 			return s.resume("", line)
 		}
+		rest = rest[end+1:]
 	}
-	s.cells, s.open = append(cells, trimBlanks(line[from:])), false
-	return nil
+}
+
+// cellEnd finds a delimiter or a quote. Cells are too short to gain from bytes.IndexByte.
+func cellEnd(text []byte, delimiter byte) int {
+	for i, c := range text {
+		if c == delimiter || c == '"' {
+			return i
+		}
+	}
+	return len(text)
 }
 
 func trimBlanks(cell []byte) []byte {

@@ -29,6 +29,7 @@ type Events struct {
 
 	text    *Reader
 	parser  *correlator.Decoder
+	plain   Line // for the short cut through text
 	objects *objectReader
 	table   *tableReader
 }
@@ -48,6 +49,7 @@ func NewEvents(source io.Reader, loaded correlator.Types, options Options) *Even
 		e.raw = &e.table.lines.buffer
 	default:
 		e.text, e.parser = NewReader(source), loaded.NewDecoder()
+		e.plain.Kind = Event
 		return e
 	}
 	if err := e.decoder.CheckType(); err != nil {
@@ -78,7 +80,19 @@ func survey(loaded correlator.Types, options Options) mapping.Habits {
 
 // Next is like Reader.Next, but the line of an event has its Event, or else is Bad. A record of several lines has
 // the number of its first.
-func (e *Events) Next() (line *Line, err error) {
+func (e *Events) Next() (*Line, error) {
+	if e.text != nil && !e.timed { // most lines are an event and nothing else, and need not be classified
+		if text := e.text.plainLine(); text != nil {
+			if event, err := e.parser.Decode(text); err == nil {
+				e.plain.Number, e.plain.Event = e.text.passPlainLine(), event
+				return &e.plain, nil
+			}
+		}
+	}
+	return e.next()
+}
+
+func (e *Events) next() (line *Line, err error) {
 	switch {
 	case e.text != nil:
 		if line, err = e.text.Next(); err == nil && line.Kind == Event {
@@ -97,7 +111,7 @@ func (e *Events) Next() (line *Line, err error) {
 		if e.refusal, err = e.table.findHeader(); err != nil {
 			return nil, err
 		}
-		return e.Next()
+		return e.next()
 	default:
 		line, err = e.table.next()
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -44,6 +45,9 @@ func readEvents(t require.TestingT, e *eventio.Events) (got []string) {
 		text := fmt.Sprintf("%d: ", line.Number)
 		if line.Kind == eventio.Bad {
 			got = append(got, text+line.Err.Error())
+			continue
+		}
+		if line.Kind != eventio.Event {
 			continue
 		}
 		if line.HasTime {
@@ -184,18 +188,18 @@ func TestARecordNeedsNoFurtherRead(t *testing.T) {
 	}
 }
 
+// FuzzEvents checks that the short cuts, which need a whole record in hand, change no result.
 func FuzzEvents(f *testing.F) {
+	formats := []mapping.Format{mapping.Text, mapping.JSON, mapping.CSV}
+	f.Add(uint8(0), "N(1)\nN(2) // two\n\nBATCH 5\nN(3)\r\nN(x)\n\"c\",N(4)\rN(5)\nControl-C to exit...\nN(6)")
 	for format, texts := range savedForms {
 		for _, text := range texts {
-			f.Add(format == mapping.JSON, text)
+			f.Add(uint8(slices.Index(formats, format)), text)
 		}
 	}
 	loaded := loadTypes(f)
-	f.Fuzz(func(t *testing.T, json bool, text string) {
-		options := ofType(mapping.CSV, "T")
-		if json {
-			options.Format = mapping.JSON
-		}
+	f.Fuzz(func(t *testing.T, format uint8, text string) {
+		options := ofType(formats[int(format)%len(formats)], "T")
 		readBothWays(t, loaded, options, text)
 	})
 }

@@ -50,6 +50,27 @@ func (r *Reader) Next() (*Line, error) {
 	return &r.line, nil
 }
 
+// plainLine returns the next line if it is in hand, ends in LF alone, and starts like an event and no keyword.
+// Otherwise it returns nil. The line stays unread until passPlainLine is called.
+func (r *Reader) plainLine() []byte {
+	if r.lf < r.start {
+		r.lf = r.find(r.start, '\n')
+	}
+	if size := r.lf - r.start; r.lf >= r.cr || size == 0 || size > MaxLineSize || r.afterCR || r.skipping {
+		return nil
+	}
+	if text := r.buf[r.start:r.lf]; text[0] >= 'A' && text[0] != 'B' {
+		return text
+	}
+	return nil
+}
+
+func (r *Reader) passPlainLine() (number int) {
+	r.start = r.lf + 1
+	r.line.Number++
+	return r.line.Number
+}
+
 // nextText returns a line without its ending, or the start of one that is too long.
 func (r *Reader) nextText() ([]byte, error) {
 	for r.joinedLF = false; ; {
