@@ -56,16 +56,6 @@ func (a *Archive) Context(c *Context, shared []*SharedGlobals) {
 	a.Require(c.now >= 0 && !math.Signbit(c.now) && c.listenerCount < 1<<62, "a context's clock or count")
 	c.counts.Processed, c.counts.Routed = a.Int(c.counts.Processed), a.Int(c.counts.Routed)
 
-	// An instance's place in its list need not be that of its id, as a spawn can be overtaken.
-	var families []*family
-	byGlobals := map[*value.Record]*family{}
-	familyOf := func(globals *value.Record) *family {
-		if byGlobals[globals] == nil {
-			byGlobals[globals] = &family{globals: globals}
-			families = append(families, byGlobals[globals])
-		}
-		return byGlobals[globals]
-	}
 	var oldestFirst []*Instance
 	for in := range c.Instances {
 		if a.Loaded.Keeps(in.Monitor) {
@@ -73,21 +63,18 @@ func (a *Archive) Context(c *Context, shared []*SharedGlobals) {
 		}
 	}
 	slices.Reverse(oldestFirst)
-	numbers := map[*family]int{}
+
+	var families []*family
+	numbers := map[*value.Record]int{} // of the families being saved, by their globals
 	member := func(globals *value.Record) *family {
-		if a.Restoring() {
-			i := a.Index(0, len(families)+1)
-			if i == len(families) {
-				families = append(families, &family{})
-			}
-			return families[i]
+		i, known := numbers[globals]
+		if !known {
+			i = len(families)
 		}
-		f := familyOf(globals)
-		if _, known := numbers[f]; !known {
-			numbers[f] = len(numbers)
+		if i = a.Index(i, len(families)+1); i == len(families) {
+			families, numbers[globals] = append(families, &family{globals: globals}), i
 		}
-		a.Uint(uint64(numbers[f]))
-		return f
+		return families[i]
 	}
 	value.CodeList(a.Codec, oldestFirst, func(in *Instance) *Instance {
 		in = a.instance(c, in)
@@ -101,9 +88,10 @@ func (a *Archive) Context(c *Context, shared []*SharedGlobals) {
 			holders[i] = member(s.record)
 		}
 	}
-	for _, f := range families {
+	for i, f := range families {
 		f.Archive, f.context = a, c
 		f.code()
+		families[i] = nil
 	}
 	for i, f := range holders {
 		if f != nil {

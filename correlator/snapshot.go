@@ -24,30 +24,31 @@ var errParallelSnapshot = errors.New("a snapshot needs a deterministic correlato
 // runs while input is still held, so that the caller can note how far its Journal has got. Like any callback, it
 // must not call the correlator. It does not run if there is an error.
 func (c *Correlator) Snapshot(during func()) ([]byte, error) {
-	data, err := c.encode(during)
-	if err != nil {
+	codec := value.NewEncoder(binary.LittleEndian.AppendUint32([]byte(snapshotMark), snapshotVersion))
+	if err := c.encode(codec, during); err != nil {
 		return nil, err
 	}
+	data := codec.Data()
 	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), nil
 }
 
-func (c *Correlator) encode(during func()) ([]byte, error) {
+func (c *Correlator) encode(codec *value.Codec, during func()) error {
 	if c.serial == nil {
-		return nil, errParallelSnapshot
+		return errParallelSnapshot
 	}
 	c.serial.begin()
 	defer c.serial.end()
 	if c.stopped.Load() { // perhaps in the middle of an input
-		return nil, ErrClosed
+		return ErrClosed
 	}
-	a := newArchive(c, value.NewEncoder(binary.LittleEndian.AppendUint32([]byte(snapshotMark), snapshotVersion)))
+	a := newArchive(c, codec)
 	if err := a.Run(a.correlator); err != nil {
-		return nil, fmt.Errorf("cannot take a snapshot: %w", err)
+		return fmt.Errorf("cannot take a snapshot: %w", err)
 	}
 	if during != nil {
 		during()
 	}
-	return a.Data(), nil
+	return nil
 }
 
 // Restore returns a deterministic correlator in the state of a snapshot, which also sets its Seed and its time. No

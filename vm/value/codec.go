@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // Codec writes a snapshot or reads one. The same calls do both, so the two cannot drift apart: each takes what
@@ -15,7 +16,8 @@ type Codec struct {
 	Linker Linker
 
 	restoring bool
-	data      []byte // written so far, or still to read
+	data      []byte   // the block being written, or what is still to read
+	blocks    [][]byte // written earlier
 	numbers   map[any]int
 	shared    []any
 	nesting   int
@@ -32,7 +34,13 @@ func NewDecoder(data []byte) *Codec { return &Codec{data: data, restoring: true}
 func (c *Codec) Restoring() bool { return c.restoring }
 
 // Data returns what has been written, or what has not been read.
-func (c *Codec) Data() []byte { return c.data }
+func (c *Codec) Data() []byte { return slices.Concat(append(c.blocks, c.data)...) }
+
+// newBlock saves growing one buffer, whose copies took a third of a large snapshot's pause.
+func (c *Codec) newBlock() {
+	const least, most = 4 << 10, 1 << 20
+	c.blocks, c.data = append(c.blocks, c.data), make([]byte, 0, min(max(2*len(c.data), least), most))
+}
 
 type codecFailure struct{ error }
 
@@ -75,6 +83,9 @@ func (c *Codec) refuse(part string) {
 // Uint codes a number, in fewer bytes if it is small.
 func (c *Codec) Uint(n uint64) uint64 {
 	if !c.restoring {
+		if cap(c.data)-len(c.data) < binary.MaxVarintLen64 {
+			c.newBlock()
+		}
 		c.data = binary.AppendUvarint(c.data, n)
 		return n
 	}
