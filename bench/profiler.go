@@ -90,7 +90,7 @@ func (s split) source() correlator.Source {
 
 func (s split) row(prefix string, u unit, bound float64, read func(*profiler.Profile) float64) row {
 	measure := func(e env) (sample, error) {
-		p, err := s.profile(e.span(3 * time.Second))
+		p, err := s.profile(e.span(8 * time.Second))
 		if err != nil {
 			return sample{}, err
 		}
