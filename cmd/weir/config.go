@@ -27,7 +27,7 @@ func (c *runCommand) settings(call *kong.Context) (*config.Config, error) {
 	if slices.ContainsFunc(call.Path, func(p *kong.Path) bool { return p.Flag != nil && p.Flag.Name == "seed" }) {
 		from.Overrides.Correlator.RandomSeed = &c.Seed
 	}
-	from.Overrides.Correlator.LogLevel = c.LogLevel
+	from.Overrides.Correlator.LogLevel, from.Overrides.History = c.LogLevel, c.Recording.Settings()
 	settings, err := config.Load(from)
 	if err != nil {
 		return nil, err
@@ -56,5 +56,5 @@ func runUses(key string) bool {
 		"randomSeed", "noOptimize", "quietRemovals", "workers", "inputQueueSize":
 		return true
 	}
-	return false
+	return strings.HasPrefix(key, "history.")
 }

@@ -20,12 +20,13 @@ import (
 )
 
 type cli struct {
-	Run    runCommand    `cmd:"" help:"Run EPL on event files, and print the results."`
-	Check  checkCommand  `cmd:"" help:"Compile EPL without running it, and report every error."`
-	Replay replayCommand `cmd:"" help:"Repeat a run from its input log."`
-	Test   testCommand   `cmd:"" help:"Run test cases, and show a diff for each failure."`
-	Repl   replCommand   `cmd:"" help:"Try EPL at a prompt, alone or attached to a live correlator."`
-	Compat compatCommand `cmd:"" help:"Make links with the names of Apama's tools."`
+	Run     runCommand     `cmd:"" help:"Run EPL on event files, and print the results."`
+	Check   checkCommand   `cmd:"" help:"Compile EPL without running it, and report every error."`
+	Replay  replayCommand  `cmd:"" help:"Repeat a run from its input log."`
+	Test    testCommand    `cmd:"" help:"Run test cases, and show a diff for each failure."`
+	Repl    replCommand    `cmd:"" help:"Try EPL at a prompt, alone or attached to a live correlator."`
+	History historyCommand `cmd:"" help:"Look at past runs."`
+	Compat  compatCommand  `cmd:"" help:"Make links with the names of Apama's tools."`
 
 	Serve   serveCommand   `cmd:"" group:"A live correlator" help:"Start one."`
 	Inject  injectCommand  `cmd:"" group:"A live correlator" help:"Load monitors."`
@@ -37,6 +38,7 @@ type cli struct {
 	Inspect inspectCommand `cmd:"" group:"A live correlator" help:"List monitors, types, contexts, listeners, timers and receivers."`
 	Delete  deleteCommand  `cmd:"" group:"A live correlator" help:"Unload monitors and types."`
 	Profile profileCommand `cmd:"" group:"A live correlator" help:"Find where the time goes."`
+	Graph   graphCommand   `cmd:"" group:"A live correlator" help:"Show who sends what to whom, with counts."`
 	Connect connectCommand `cmd:"" group:"A live correlator" help:"Feed one correlator's channels to another."`
 	Stop    stopCommand    `cmd:"" group:"A live correlator" help:"Shut down cleanly."`
 }

@@ -5,6 +5,9 @@ import (
 	"os"
 
 	"github.com/weir-epl/weir/correlator"
+	"github.com/weir-epl/weir/internal/config"
+	"github.com/weir-epl/weir/internal/daemon"
+	"github.com/weir-epl/weir/internal/history"
 	"github.com/weir-epl/weir/internal/inputlog"
 	"github.com/weir-epl/weir/internal/logging"
 	"github.com/weir-epl/weir/internal/profiling"
@@ -22,6 +25,7 @@ type replayCommand struct {
 	Verbose     bool              `short:"v" help:"Also show the engine's own INFO lines."`
 
 	Profiling profiling.Flags `embed:""`
+	Recording history.Flags   `embed:""`
 }
 
 func (*replayCommand) Help() string {
@@ -48,13 +52,18 @@ func (c *replayCommand) Run(ctx context.Context) error {
 	if c.Out == "-" {
 		c.Out = ""
 	}
+	recorder, err := daemon.NewRecorder("replay", &config.Config{Settings: config.Settings{History: c.Recording.Settings()}})
+	if err != nil {
+		return err
+	}
+	recorder.Follow(log.Header.Run, history.ReplayOf)
 	var notice string
 	report, err := run.Run(ctx, plan, run.Options{
 		Flags: run.Flags{
 			Channels: c.Channels, AllChannels: c.AllChannels, Trace: c.Trace, LogLevel: c.LogLevel, Verbose: c.Verbose,
 		},
 		Stdout: os.Stdout, Stderr: os.Stderr, Out: c.Out, Profiling: c.Profiling,
-		Configure: log.Configure,
+		Configure: log.Configure, History: recorder,
 		Drive: func(engine *correlator.Correlator) (err error) {
 			notice, err = log.Replay(engine)
 			return err

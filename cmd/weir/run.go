@@ -7,6 +7,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/weir-epl/weir/internal/daemon"
+	"github.com/weir-epl/weir/internal/history"
 	"github.com/weir-epl/weir/internal/profiling"
 	"github.com/weir-epl/weir/internal/run"
 )
@@ -20,6 +22,7 @@ type runCommand struct {
 	run.Flags
 
 	Profiling profiling.Flags `embed:""`
+	Recording history.Flags   `embed:""`
 }
 
 func (*runCommand) Help() string {
@@ -54,8 +57,13 @@ func (c *runCommand) Run(ctx context.Context, call *kong.Context) error {
 	if c.Out == "-" {
 		c.Out = ""
 	}
+	recorder, err := daemon.NewRecorder("run", settings)
+	if err != nil {
+		return err
+	}
 	report, err := run.Run(ctx, plan, run.Options{
 		Flags: c.Flags, Stdout: os.Stdout, Stderr: os.Stderr, Out: c.Out, Profiling: c.Profiling, Configure: settings.Apply,
+		History: recorder,
 	})
 	for _, notice := range report.Notices() {
 		printNotice(notice)

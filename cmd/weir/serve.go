@@ -7,6 +7,7 @@ import (
 
 	"github.com/weir-epl/weir/internal/config"
 	"github.com/weir-epl/weir/internal/daemon"
+	"github.com/weir-epl/weir/internal/history"
 	"github.com/weir-epl/weir/internal/logging"
 	"github.com/weir-epl/weir/internal/profiling"
 )
@@ -36,6 +37,7 @@ type serveCommand struct {
 	Grace   *time.Duration `placeholder:"DURATION" help:"How long a shutdown waits for queues that do not shrink. The default is 10s."`
 
 	Profiling profiling.Flags `embed:""`
+	Recording history.Flags   `embed:""`
 }
 
 func (*serveCommand) Help() string {
@@ -62,6 +64,7 @@ func (c *serveCommand) Validate() error {
 
 func (c *serveCommand) Run(ctx context.Context) error {
 	from := c.sources()
+	from.Overrides.History = c.Recording.Settings()
 	server, engine := &from.Overrides.Server, &from.Overrides.Correlator
 	*server = config.Server{
 		Port: c.Port, BindAddress: c.Bind, Name: c.Name, PIDFile: c.PIDFile, OpenMetrics: c.OpenMetrics,

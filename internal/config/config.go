@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/weir-epl/weir/correlator"
+	"github.com/weir-epl/weir/internal/history"
 	"github.com/weir-epl/weir/internal/logging"
 	"github.com/weir-epl/weir/stdlib"
 )
@@ -34,6 +35,7 @@ type Settings struct {
 	Correlator    Correlator          `yaml:"correlator"`
 	EPLLogging    map[string]LogScope `yaml:"eplLogging"` // by package or monitor, or logging.RootScope
 	EngineConnect []Connection        `yaml:"engineConnect"`
+	History       history.Settings    `yaml:"history"`
 	Connections   Connections         `yaml:"connections"`
 }
 

@@ -17,9 +17,11 @@ import (
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/config"
 	"github.com/weir-epl/weir/internal/connect"
+	"github.com/weir-epl/weir/internal/history"
 	"github.com/weir-epl/weir/internal/inputlog"
 	"github.com/weir-epl/weir/internal/logging"
 	"github.com/weir-epl/weir/internal/profiling"
+	"github.com/weir-epl/weir/internal/redact"
 	"github.com/weir-epl/weir/internal/server"
 	"github.com/weir-epl/weir/internal/sources"
 	"github.com/weir-epl/weir/stdlib"
@@ -60,6 +62,7 @@ type daemon struct {
 	server   *server.Server
 	log      *logging.Logger
 	feed     server.Feed
+	history  *history.Recorder
 	journal  struct{ *inputlog.Writer } // the engine has it before its file is made
 	closers  []func() error             // of the files, in the order of opening
 
@@ -83,6 +86,9 @@ func Run(ctx context.Context, options Options) (err error) {
 		return err
 	}
 	if d.plan, err = d.settings.Plan(options.Paths, options.Exclude, os.Stdin); err != nil {
+		return err
+	}
+	if d.history, err = NewRecorder("serve", d.settings); err != nil {
 		return err
 	}
 	if err := d.checkFiles(); err != nil {
@@ -121,6 +127,7 @@ func (d *daemon) startEngine() {
 	if from.InputLog != "" {
 		d.setup.Parallel, d.setup.Workers, d.setup.Journal = false, 1, &d.journal
 	}
+	d.history.Configure(&d.setup)
 	d.engine = correlator.New(d.setup)
 	d.setup.StartTime = d.engine.Now()
 }
@@ -132,11 +139,11 @@ func (d *daemon) listen() (err error) {
 	from := &d.settings.Server
 	d.identity = server.Identity{
 		Name: cmp.Or(from.Name, defaultName), PhysicalID: newID(), LogicalID: newID(),
-		Version: Version(), Build: build(), Arguments: commandLine(os.Args), ExternalClock: !d.setup.RealClock,
+		Version: Version(), Build: build(), Arguments: redact.Arguments(os.Args), ExternalClock: !d.setup.RealClock,
 	}
 	userStatus, dataViews := &stdlib.UserStatus{}, &stdlib.DataViews{}
 	d.server, err = server.Listen(server.Config{
-		Correlator: d.engine, Control: control{d}, Identity: d.identity,
+		Correlator: d.engine, Control: control{d}, Identity: d.identity, History: d.history.Location(),
 		Bind: from.BindAddress, Port: *cmp.Or(from.Port, new(defaultPort)),
 		CertFile: from.TLS.CertificateFile, KeyFile: from.TLS.KeyFile, OpenPingAndMetrics: from.OpenMetrics,
 		DropSlowReceivers: d.settings.Correlator.DisconnectSlowReceivers,
@@ -163,6 +170,7 @@ func (d *daemon) serve() error {
 	err := d.openFiles()
 	if err == nil {
 		d.logHeader()
+		d.startHistory()
 		err = d.openConnections(connect.Volatile(d.engine))
 	}
 	if err == nil {
@@ -181,6 +189,7 @@ func (d *daemon) serve() error {
 	for _, closeFile := range d.closers {
 		err = errors.Join(err, closeFile())
 	}
+	d.history.Close(err, false)
 	releaseSignals()
 	d.log.Logf(correlator.Info, "Correlator shutdown is complete")
 	return err
@@ -277,6 +286,7 @@ func (d *daemon) logStatus() {
 func (d *daemon) record(e correlator.LogEntry) {
 	if d.log.Log(e) {
 		d.feed.Log(e)
+		d.history.Log(e)
 	}
 }
 

@@ -90,7 +90,7 @@ func (d *daemon) openJournal() (err error) {
 	}
 	err = d.journal.Begin(inputlog.Header{
 		Version: d.identity.Version, Seed: d.setup.Seed, StartTime: d.setup.StartTime,
-		Zone: inputlog.LocalZone(), Unoptimised: d.setup.Unoptimised,
+		Zone: inputlog.LocalZone(), Unoptimised: d.setup.Unoptimised, Run: d.history.ID(),
 	})
 	if err != nil {
 		return d.journal.Close()

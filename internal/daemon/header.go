@@ -6,7 +6,6 @@ import (
 	"os/user"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,27 +26,6 @@ func Version() string {
 }
 
 func build() string { return "weir-" + runtime.Version() }
-
-// commandLine hides the values of properties, which are often passwords.
-func commandLine(args []string) []string {
-	shown := slices.Clone(args)
-	for i, arg := range args {
-		from := -1
-		switch {
-		case strings.HasPrefix(arg, "--property="):
-			from = len("--property=")
-		case strings.HasPrefix(arg, "-D"), i > 0 && (args[i-1] == "-D" || args[i-1] == "--property"):
-			from = 0
-		}
-		if from < 0 {
-			continue
-		}
-		if key, _, ok := strings.Cut(arg[from:], "="); ok {
-			shown[i] = arg[:from] + key + "=***"
-		}
-	}
-	return shown
-}
 
 // logHeader writes Apama's start-up lines, which log analyzers read. A fact that cannot be had is left out.
 func (d *daemon) logHeader() {

@@ -52,6 +52,8 @@ type Header struct {
 	StartTime   float64 `json:"startTime"`
 	Unoptimised bool    `json:"unoptimised,omitempty"`
 	Zone        Zone    `json:"zone"`
+	// Run is the id of the run in its history, if it had one.
+	Run string `json:"run,omitempty"`
 }
 
 // Zone is a time zone in a form that another machine can load.

@@ -87,7 +87,7 @@ func (d *decoder) decodeFile(file *sources.EventFile) error {
 	}
 	defer func() { _ = source.Close() }()
 	d.source = source
-	d.meter = d.keeper.Connected(profiler.Node{Type: "Event file", File: file.Name, Instance: file.Name}, opening)
+	d.meter = d.keeper.Connected(fileNode(file.Name), opening)
 	lines := eventio.NewEvents(d, d.loaded, d.options)
 	defer func() { d.notices = lines.Notices() }()
 	for {

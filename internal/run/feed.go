@@ -16,11 +16,14 @@ type feeder struct {
 	*session
 	name     string
 	origin   origin
+	port     *correlator.Port
 	flushing bool // everything settles before each event
 }
 
 func (s *session) feed(ctx context.Context, file *sources.EventFile) error {
 	f := feeder{session: s, name: file.Name, origin: origin{time.Now(), s.clock.elapsed}}
+	f.port = s.openPort(correlator.PortConfig{Node: fileNode(file.Name)})
+	defer f.port.Close()
 	d := s.startDecoder(ctx, file)
 	for {
 		if file.Stream && len(d.decoded) == 0 { // whoever writes it may be waiting for an answer
@@ -41,6 +44,7 @@ func (s *session) feed(ctx context.Context, file *sources.EventFile) error {
 					return err
 				}
 			}
+			f.port.Count(0, c.bytes)
 			s.report.untimed.merge(c.untimed)
 			if !file.Stream {
 				s.progress.add(c.bytes)
@@ -56,7 +60,7 @@ func (f *feeder) send(ctx context.Context, p *part) error {
 			return err
 		}
 	}
-	if p.events.Len() > 0 {
+	if p.events.Port = f.port; p.events.Len() > 0 {
 		if err := f.engine.SendBatch(ctx, &p.events); err != nil {
 			return err
 		}
@@ -73,7 +77,9 @@ func (f *feeder) send(ctx context.Context, p *part) error {
 		return err
 	}
 	f.report.BadLines++
-	f.stderr.writeLine(fmt.Sprintf("%s:%d: %v", f.name, line.Number, err))
+	complaint := fmt.Sprintf("%s:%d: %v", f.name, line.Number, err)
+	f.options.History.Log(correlator.LogEntry{Level: correlator.Warn, Text: complaint})
+	f.stderr.writeLine(complaint)
 	return nil
 }
 

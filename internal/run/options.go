@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/weir-epl/weir/correlator"
+	"github.com/weir-epl/weir/internal/history"
 	"github.com/weir-epl/weir/internal/logging"
 	"github.com/weir-epl/weir/internal/mapping"
 	"github.com/weir-epl/weir/internal/profiling"
@@ -51,6 +52,8 @@ type Options struct {
 	Out    string
 	// Profiling names the files for profiles and node logs.
 	Profiling profiling.Flags
+	// History, if set, records the run.
+	History *history.Recorder
 
 	// Configure, if set, has the last word on the correlator's configuration.
 	Configure func(*correlator.Config)

@@ -80,7 +80,9 @@ func (s *session) openOutputs() error {
 		}
 		s.out, s.events = file, s.newStream(&spool{}, path, file)
 	}
-	s.sink = s.engine.Timekeeper().Connected(profiler.Node{Type: "Event output", File: s.options.Out, Instance: s.events.name}, opening)
+	node := profiler.Node{Type: "Event output", File: s.options.Out, Instance: s.events.name}
+	s.sink = s.engine.Timekeeper().Connected(node, opening)
+	s.outlet = s.openPort(correlator.PortConfig{Node: node, Sink: true, Channels: s.options.Channels, UnheardOnly: !s.options.AllChannels})
 	return nil
 }
 
@@ -136,17 +138,20 @@ func (s *session) output(o correlator.Output) {
 }
 
 func (s *session) writeEvent(o correlator.Output) {
-	line, err := s.writer.Append(s.events.begin(), o)
+	earlier := s.events.begin()
+	line, err := s.writer.Append(earlier, o)
 	if err != nil {
 		s.events.abandon()
 		s.stop(err)
 		return
 	}
+	s.outlet.Count(1, len(line)-len(earlier)+len("\n"))
 	s.events.end(line)
 }
 
 func (s *session) log(e correlator.LogEntry) {
 	o, own := &s.options, e.Monitor == ""
+	o.History.Log(e)
 	if !own && !e.Traced && e.Level >= o.FailOn.Or(correlator.Off) {
 		s.report.FailingLogs++
 	}

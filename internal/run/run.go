@@ -35,6 +35,7 @@ type session struct {
 	out            *os.File
 	profiles       profiling.Files
 	sink           *profiler.Meter
+	outlet         *correlator.Port
 	progress       *progress
 	thread         int
 }
@@ -44,6 +45,7 @@ type session struct {
 // of compile errors, the cause of ctx, or a failure to read or write.
 func Run(ctx context.Context, plan *sources.Plan, options Options) (*Report, error) {
 	s := &session{options: options, plan: plan, thread: os.Getpid()}
+	outer := ctx
 	ctx, s.stop = context.WithCancelCause(ctx)
 	defer s.stop(nil)
 	if err := cmp.Or(options.Input.Check(plan.EventFiles()), s.checkTargets()); err != nil {
@@ -58,6 +60,7 @@ func Run(ctx context.Context, plan *sources.Plan, options Options) (*Report, err
 	if options.Configure != nil {
 		options.Configure(&s.settings)
 	}
+	options.History.Configure(&s.settings)
 	s.adopt(ctx, correlator.New(s.settings))
 
 	err = s.execute(ctx)
@@ -68,7 +71,9 @@ func Run(ctx context.Context, plan *sources.Plan, options Options) (*Report, err
 		err = context.Cause(ctx)
 	}
 	s.report.ended = err == nil
-	return &s.report, errors.Join(err, closing)
+	err = errors.Join(err, closing)
+	s.closeHistory(outer, err)
+	return &s.report, err
 }
 
 func (s *session) config() correlator.Config {
@@ -91,12 +96,13 @@ func (s *session) execute(ctx context.Context) error {
 	if err := s.compileAhead(); err != nil {
 		return err
 	}
-	if len(s.options.Profiling.Paths()) > 0 { // the sampler needs a thread that neither a context nor the decoder takes
+	if len(s.options.Profiling.Paths()) > 0 || s.options.History != nil { // the sampler needs a thread that neither a context nor the decoder takes
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2))
 	}
 	if err := s.openOutputs(); err != nil {
 		return err
 	}
+	s.startHistory()
 	s.listen()
 	for _, step := range s.plan.Steps {
 		if err := s.take(ctx, step); err != nil {

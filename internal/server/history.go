@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"path"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/weir-epl/weir/correlator"
@@ -50,6 +51,9 @@ func (a archive) checked(serve handler) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		if a.location == nil {
 			return refuse(http.StatusNotImplemented, "this correlator keeps no history; start it with --history LOCATION")
+		}
+		if clientName(r) == api.HistoryClient && strings.HasPrefix(a.location.String(), "weir://") { // it could be this very server
+			return refuse(http.StatusMisdirectedRequest, "this correlator's history is at %s; use that location", a.location)
 		}
 		var err error
 		if id, part := r.PathValue("id"), r.PathValue("part"); part != "" {

@@ -60,6 +60,8 @@ func (in *intake) run() error {
 	in.decoder = in.s.engine.NewDecoder()
 	in.meter = in.s.engine.Timekeeper().Connected(in.node, time.Now())
 	defer in.meter.Stop(0)
+	in.batch.Port = in.s.engine.OpenPort(correlator.PortConfig{Node: in.node})
+	defer in.batch.Port.Close()
 	next := eventio.NewReader(in).Next // which leaves the events that are not wanted undecoded
 	if in.reading.Format.ByName() {
 		events := eventio.NewEvents(in, in.s.engine.Types(), eventio.Options{Format: in.reading.Format, Options: in.reading.Options})
@@ -87,7 +89,9 @@ func (in *intake) Read(p []byte) (int, error) {
 	}
 	in.meter.Stop(0)
 	defer in.meter.Start()
-	return in.source.Read(p)
+	n, err := in.source.Read(p)
+	in.batch.Port.Count(0, n)
+	return n, err
 }
 
 func (in *intake) take(line *eventio.Line) error {

@@ -45,7 +45,10 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) error {
 	defer s.outflow.leave()
 	connecting := time.Now()
 	receiver := s.engine.Receive(config)
-	meter := s.engine.Timekeeper().Connected(profiler.Node{Type: "Receiver", Instance: config.Name}, connecting)
+	node := profiler.Node{Type: "Receiver", Instance: config.Name}
+	meter := s.engine.Timekeeper().Connected(node, connecting)
+	port := s.engine.OpenPort(correlator.PortConfig{Node: node, Sink: true, Channels: config.Channels})
+	defer port.Close()
 	defer receiver.Close()
 	defer context.AfterFunc(s.outflow.open, receiver.Close)()
 
@@ -54,7 +57,7 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) error {
 	s.logf(correlator.Info, "%s added subscriptions: to [%s]", who, channels)
 
 	why, fault := "the connection was closed", error(nil)
-	switch err := pour(r.Context(), startStream(w, "text/plain; charset=utf-8"), receiver, meter, format, bare); {
+	switch err := pour(r.Context(), startStream(w, "text/plain; charset=utf-8"), receiver, meter, port, format, bare); {
 	case errors.Is(err, io.EOF):
 		why, fault = errShuttingDown.Message, s.outflowFault()
 	case !errors.Is(err, context.Canceled):
@@ -101,7 +104,7 @@ func endStream(w http.ResponseWriter, fault error) {
 	}
 }
 
-func pour(ctx context.Context, to stream, from *correlator.Receiver, meter *profiler.Meter, format mapping.Format, bare bool) error {
+func pour(ctx context.Context, to stream, from *correlator.Receiver, meter *profiler.Meter, port *correlator.Port, format mapping.Format, bare bool) error {
 	writer := mapping.NewWriter(format, bare)
 	lineBreaks := strings.NewReplacer("\n", `\n`, "\r", `\r`)
 	for buf := []byte(nil); ; {
@@ -110,6 +113,7 @@ func pour(ctx context.Context, to stream, from *correlator.Receiver, meter *prof
 			return err
 		}
 		meter.Start()
+		port.Count(len(outputs), 0)
 		for i, o := range outputs {
 			if o.Text != "" && format == mapping.Text { // an emitted string must stay one line
 				o.Text = lineBreaks.Replace(o.Text)
@@ -120,6 +124,7 @@ func pour(ctx context.Context, to stream, from *correlator.Receiver, meter *prof
 			if buf = append(buf, '\n'); len(buf) < writeSize && i < len(outputs)-1 {
 				continue
 			}
+			port.Count(0, len(buf))
 			if err := to.write(buf); err != nil {
 				return err
 			}
