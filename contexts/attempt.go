@@ -102,6 +102,7 @@ func (c *Context) finish(a *attempt) {
 	first := a.first()
 	if first != a {
 		first.extra.forks--
+		s.forks--
 		a.extra.first = nil
 		s.recycle(a)
 	}

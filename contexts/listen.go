@@ -147,6 +147,7 @@ func (c *Context) fork(a *attempt, to *change) *attempt {
 	s, first := a.state.Owner, a.first()
 	fork, family := c.newAttempt(s, a.owner, first), first.needExtra()
 	family.forks++
+	s.forks++
 	family.rank++
 	fork.needExtra().first, fork.extra.rank = first, family.rank
 	fork.listener, fork.state = a.listener, to.State

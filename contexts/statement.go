@@ -26,6 +26,7 @@ type statement struct {
 
 	free  *attempt // a list of spare attempts
 	spare int
+	forks int // attempts beyond the first of each listener
 
 	monitor *Monitor // whose instances run it
 }

@@ -16,7 +16,7 @@ type Tally struct {
 	Consumer *bytecode.Consumer
 	Sender   *bytecode.Sender
 
-	Alive                 int
+	Alive, Forks          int
 	Created, Fired, Total int64
 	ByType                map[*types.Type]int64 // only for a statement that sends an any
 }
@@ -50,7 +50,7 @@ func (c *Context) countConsumer(code *bytecode.Consumer, node *stream.Node) {
 
 func (s *statement) tally() Tally {
 	l := s.Listener
-	return Tally{Monitor: s.monitor, Site: &l.Site, Listener: l, Alive: s.Alive, Created: s.Created, Fired: s.Fired}
+	return Tally{Monitor: s.monitor, Site: &l.Site, Listener: l, Alive: s.Alive, Forks: s.forks, Created: s.Created, Fired: s.Fired}
 }
 
 func (n *consumerCount) tally() Tally {

@@ -101,6 +101,7 @@ func (p *place) Print(text string) {
 func (p *place) Uncaught(in *contexts.Instance, e *vm.Exception) {
 	p.c.totals.uncaught.Add(1)
 	monitor, trace := in.Monitor.Name(), e.Trace()
+	p.c.deaths.add(&p.c.catalog, in.Monitor.Code.Type, e, trace)
 	headline := fmt.Sprintf("Error in monitor %s: %s", monitor, e)
 	if len(trace) > 0 {
 		at := trace[0]

@@ -26,6 +26,7 @@ type runner struct {
 	effects int64            // see Progress
 	ticks   atomic.Int64     // that the profiler wants charged
 	frames  []profiler.Frame // a buffer for doing so
+	steps   stepCounter
 }
 
 func newRunner() *runner {

@@ -41,6 +41,8 @@ type Statement struct {
 	// The listeners or queries of an on or from statement: live now, ever made, and how often they have fired.
 	Alive          int
 	Created, Fired int64
+	// Forks counts the partial matches that its listeners hold, beyond one each.
+	Forks int
 	// Total is how often any other statement has run, and ByType divides that among its Events.
 	Total  int64
 	ByType map[string]int64
@@ -153,7 +155,7 @@ func describeTally(t *contexts.Tally, context int64, contextName string) Stateme
 		Monitor: t.Monitor.Name(), Owner: in.Owner.Name, Action: in.Name, File: in.File, Line: t.Site.Line,
 		Unloaded: t.Monitor.Instances() == 0,
 		Site:     t.Site, Listener: t.Listener, Consumer: t.Consumer, Sender: t.Sender,
-		Alive: t.Alive, Created: t.Created, Fired: t.Fired, Total: t.Total,
+		Alive: t.Alive, Forks: t.Forks, Created: t.Created, Fired: t.Fired, Total: t.Total,
 	}
 	switch {
 	case t.Listener != nil:
