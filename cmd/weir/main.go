@@ -38,6 +38,7 @@ type cli struct {
 	Inspect inspectCommand `cmd:"" group:"A live correlator" help:"List monitors, types, contexts, listeners, timers and receivers."`
 	Delete  deleteCommand  `cmd:"" group:"A live correlator" help:"Unload monitors and types."`
 	Profile profileCommand `cmd:"" group:"A live correlator" help:"Find where the time goes."`
+	Doctor  doctorCommand  `cmd:"" group:"A live correlator" help:"Say what is wrong, where, and what to do."`
 	Graph   graphCommand   `cmd:"" group:"A live correlator" help:"Show who sends what to whom, with counts."`
 	Connect connectCommand `cmd:"" group:"A live correlator" help:"Feed one correlator's channels to another."`
 	Stop    stopCommand    `cmd:"" group:"A live correlator" help:"Shut down cleanly."`

@@ -17,6 +17,8 @@ type runCommand struct {
 	Paths   []string `arg:"" optional:"" name:"path" help:"A .mon file, a folder of them, an .evt, .jsonl, .csv or .tsv file, or - for events on stdin."`
 	Exclude []string `sep:"none" placeholder:"GLOB" help:"Skip what matches in folders, such as 'tests' or '*_old.mon'. Repeatable."`
 	Out     string   `short:"o" placeholder:"FILE" help:"Write output events there instead of to stdout. A name ending in .jsonl, .csv or .tsv picks that format."`
+	Doctor  bool     `help:"At the end, or on Ctrl-C, write a diagnosis to stderr: what is wrong, where, and what to do."`
+	JSON    bool     `name:"json" help:"Like --doctor, but as one line of JSON."`
 
 	configFlags
 	run.Flags
@@ -63,11 +65,12 @@ func (c *runCommand) Run(ctx context.Context, call *kong.Context) error {
 	}
 	report, err := run.Run(ctx, plan, run.Options{
 		Flags: c.Flags, Stdout: os.Stdout, Stderr: os.Stderr, Out: c.Out, Profiling: c.Profiling, Configure: settings.Apply,
-		History: recorder,
+		History: recorder, Doctor: c.Doctor || c.JSON,
 	})
 	for _, notice := range report.Notices() {
 		printNotice(notice)
 	}
+	printDiagnosis(report.Diagnosis, c.JSON)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ const (
 	PathStatus      = "/v1/status"
 	PathInspect     = "/v1/inspect"
 	PathConnections = "/v1/connections"
+	PathDoctor      = "/v1/doctor"
 	PathInject      = "/v1/inject"
 	PathDelete      = "/v1/delete"
 	PathSend        = "/v1/send"

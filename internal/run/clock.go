@@ -198,6 +198,7 @@ func (s *session) fireTimers(limit float64) error {
 		if next <= math.Nextafter(now, limit) { // wait(0.0) is due at once, but means the next tick
 			next = min(now+realTick, limit)
 		}
+		s.doctor.Advance()
 		if err := s.engine.AdvanceTime(next); err != nil {
 			return err
 		}
@@ -230,6 +231,7 @@ func (s *session) awaitTimers(ctx context.Context, limit *time.Duration) error {
 		if s.engine.Status().Timers == 0 && s.engine.Now() == before {
 			return nil
 		}
+		s.doctor.Advance()
 		if err := sleep(ctx, timerPoll); err != nil {
 			return err
 		}

@@ -43,6 +43,7 @@ type decoder struct {
 	loaded         correlator.Types
 	options        eventio.Options
 	ignoreChannels bool
+	batchSize      int
 	undecoded      bool // events are handed over as text
 
 	decoded chan *chunk // closed at the end, once err and notices are set
@@ -62,7 +63,8 @@ type decoder struct {
 func (s *session) startDecoder(ctx context.Context, file *sources.EventFile) *decoder {
 	d := &decoder{
 		ctx: ctx, loaded: s.engine.Types(), options: s.reading(file), now: s.engine.Now(), ignoreChannels: s.options.IgnoreChannels, undecoded: s.restarts(),
-		decoded: make(chan *chunk, chunksInFlight), spent: make(chan *chunk, chunksInFlight), chunk: &chunk{},
+		batchSize: s.batchSize(),
+		decoded:   make(chan *chunk, chunksInFlight), spent: make(chan *chunk, chunksInFlight), chunk: &chunk{},
 		keeper: s.engine.Timekeeper(),
 	}
 	for range chunksInFlight - 1 {
@@ -164,7 +166,7 @@ func (d *decoder) addEvent(line *eventio.Line) {
 	}
 	batch := &d.part().events
 	batch.Add(channel, line.Event)
-	if d.flushing || batch.Len() == batchSize {
+	if d.flushing || batch.Len() == d.batchSize {
 		d.open = nil
 	}
 }

@@ -65,6 +65,7 @@ func (f *feeder) send(ctx context.Context, p *part) error {
 			return err
 		}
 	}
+	f.doctor.Advance()
 	line := &p.then
 	if isTimeLine(line) {
 		if err := f.clock.refusal(); err != nil {

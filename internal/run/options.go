@@ -59,6 +59,8 @@ type Options struct {
 	Configure func(*correlator.Config)
 	// Drive, if set, gives the correlator further input after the plan's.
 	Drive func(*correlator.Correlator) error
+	// Doctor asks for Report.Diagnosis.
+	Doctor bool
 
 	// BriefLog writes log lines as "LEVEL message", which is the same in every run.
 	BriefLog bool

@@ -8,12 +8,15 @@ import (
 	"strings"
 
 	"github.com/weir-epl/weir/correlator"
+	"github.com/weir-epl/weir/internal/doctor"
 )
 
 // Report is what happened in a run, apart from its output.
 type Report struct {
 	// Status is the correlator's at the end.
 	Status correlator.Status
+	// Diagnosis is set if Options.Doctor is, and the run has started.
+	Diagnosis *doctor.Diagnosis
 	// BadLines counts the input lines that were reported and skipped.
 	BadLines int64
 	// FailingLogs counts the log statements at the level of --fail-on or worse.

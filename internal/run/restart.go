@@ -30,7 +30,8 @@ func (s *session) restart(ctx context.Context) {
 
 // adopt makes a correlator the session's, until ctx ends.
 func (s *session) adopt(ctx context.Context, engine *correlator.Correlator) {
-	s.engine, s.release = engine, context.AfterFunc(ctx, engine.Close)
+	s.close = s.closer(ctx, engine)
+	s.engine, s.release = engine, context.AfterFunc(ctx, s.close)
 }
 
 func (s *session) listen() {

@@ -10,6 +10,7 @@ import (
 	"runtime"
 
 	"github.com/weir-epl/weir/correlator"
+	"github.com/weir-epl/weir/internal/doctor"
 	"github.com/weir-epl/weir/internal/mapping"
 	"github.com/weir-epl/weir/internal/profiling"
 	"github.com/weir-epl/weir/internal/sources"
@@ -23,7 +24,9 @@ type session struct {
 	plan     *sources.Plan
 	engine   *correlator.Correlator
 	settings correlator.Config
-	release  func() bool // undoes adopt
+	release  func() bool    // undoes adopt
+	close    func()         // closes the engine
+	doctor   *doctor.Doctor // nil unless it is wanted
 	clock    clock
 	report   Report
 
@@ -64,7 +67,7 @@ func Run(ctx context.Context, plan *sources.Plan, options Options) (*Report, err
 	s.adopt(ctx, correlator.New(s.settings))
 
 	err = s.execute(ctx)
-	s.engine.Close()
+	s.close()
 	s.report.Status = s.engine.Status()
 	closing := s.closeOutputs()
 	if ctx.Err() != nil {
@@ -112,6 +115,7 @@ func (s *session) execute(ctx context.Context) error {
 			return err
 		}
 		s.restart(ctx)
+		s.doctor.Advance()
 	}
 	if drive := s.options.Drive; drive != nil {
 		return drive(s.engine)

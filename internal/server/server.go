@@ -23,6 +23,7 @@ import (
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/api"
 	"github.com/weir-epl/weir/internal/connect"
+	"github.com/weir-epl/weir/internal/doctor"
 	"github.com/weir-epl/weir/internal/history"
 	"github.com/weir-epl/weir/stdlib"
 )
@@ -94,6 +95,7 @@ type Server struct {
 	peers         peers
 	links         links
 	gauge         gauge
+	doctor        *doctor.Doctor
 	rejected      atomic.Int64
 	measuringHeap sync.Mutex
 
@@ -124,6 +126,7 @@ func Listen(config Config) (*Server, error) {
 	s.outflow.init()
 	s.background.init()
 	s.startGauge()
+	s.startDoctor()
 	s.http = http.Server{
 		Handler: s.routes(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
 		ConnContext: s.peers.add, ConnState: s.connectionChanged, ErrorLog: log.New(httpLog{s}, "", 0),
