@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -19,6 +20,12 @@ const BatchSize = 512
 // MappingOptions returns how a source's values are read.
 func MappingOptions(s *config.Source) mapping.Options {
 	return mapping.Options{Type: s.Type, DecimalMark: s.DecimalMark, DateOrder: s.DateOrder, TimeZone: s.TimeZone}
+}
+
+// CheckType reports why a source's type, if it names one, cannot be read now. Its messages are then better left with
+// their sender than set aside.
+func CheckType(loaded correlator.Types, name string) error {
+	return mapping.NewDecoder(loaded, mapping.Options{Type: name}).CheckType()
 }
 
 // Decoder reads messages from parties who may send only what the configuration expects. It is for one goroutine.
@@ -47,7 +54,7 @@ func (d *Decoder) Decode(message []byte, field, text string) (correlator.Event, 
 	if err != nil {
 		return correlator.Event{}, err
 	}
-	if name := record.Event.TypeName(); d.typeName != "" && name != d.typeName {
+	if name := record.Event.TypeName(); d.typeName != "" && name != d.typeName && !strings.HasSuffix(name, "."+d.typeName) {
 		return correlator.Event{}, fmt.Errorf("the event is a %s, and this connection takes only %s", name, d.typeName)
 	}
 	if field != "" {
@@ -110,9 +117,20 @@ func NewRouter(s *config.Source, syntax Syntax, loaded correlator.Types) (*Route
 	return r, err
 }
 
+// Ready reports whether the source's types are loaded.
+func (r *Router) Ready(l *Link) (err error) {
+	for _, route := range r.routes {
+		err = cmp.Or(err, CheckType(l.Engine().Types(), route.decoder.typeName))
+	}
+	return err
+}
+
 // Take returns nil once each message is safe or has been set aside, so that all can be acknowledged. Their
 // positions are in the named stream.
 func (r *Router) Take(l *Link, stream string, messages []Message) error {
+	if err := r.Ready(l); err != nil {
+		return err
+	}
 	var letters []deadLetter
 	batch, size := l.Ledger().NewBatch(stream), 0
 	for _, m := range messages {

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/connect"
 	"github.com/weir-epl/weir/internal/connect/transports"
 )
@@ -12,4 +13,12 @@ func (d *daemon) openConnections(ledger connect.Ledger) error {
 		d.hub.Open(d.engine, ledger, d.record, specs)
 	}
 	return err
+}
+
+// closeConnections follows the engine's Close.
+func (d *daemon) closeConnections() {
+	d.hub.Close()
+	if left := d.httpCalls.Take(d.stopping); len(left) > 0 {
+		d.log.Logf(correlator.Warn, "HTTP requests that came during the shutdown have not been made (%d)", len(left))
+	}
 }

@@ -183,7 +183,7 @@ func (d *daemon) serve() error {
 	d.stop()
 	err = errors.Join(err, d.drain())
 	d.engine.Close()
-	d.hub.Close()
+	d.closeConnections()
 	d.force(nil)
 	d.background.Wait()
 	for _, closeFile := range d.closers {

@@ -46,6 +46,9 @@ type reading struct {
 }
 
 func (s *source) Run(ctx context.Context, link *connect.Link) error {
+	if err := connect.CheckType(link.Engine().Types(), s.settings.Type); err != nil {
+		return err
+	}
 	path := s.settings.Path
 	file, err := os.Open(path)
 	if err != nil {

@@ -178,7 +178,7 @@ func (c *client) perform(ctx context.Context, r *request) (answer, error) {
 	}
 	a := answer{Status: response.StatusCode, Headers: map[string]string{}, Cookies: map[string]string{}}
 	_, a.Message, _ = strings.Cut(response.Status, " ")
-	a.body = strings.ToValidUTF8(string(body), "\uFFFD")
+	a.body = strings.ReplaceAll(strings.ToValidUTF8(string(body), "\uFFFD"), "\x00", "\uFFFD") // as EPL's strings must be
 	for name, values := range response.Header {
 		a.Headers[strings.ToLower(name)] = strings.Join(values, ", ")
 	}

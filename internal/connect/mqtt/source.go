@@ -44,6 +44,9 @@ func NewSource(settings *config.Source, loaded correlator.Types) (connect.Transp
 }
 
 func (s *source) Run(ctx context.Context, link *connect.Link) error {
+	if err := s.router.Ready(link); err != nil {
+		return err
+	}
 	expiry := uint32(cmp.Or(s.settings.SessionExpirySecs, defaultSessionExpirySecs))
 	arrivals := make(chan *paho.Publish, receiveMaximum)
 	// No maximum packet size is declared: the broker would discard a larger message without a word.

@@ -42,6 +42,9 @@ func NewSource(settings *config.Source, loaded correlator.Types) (connect.Transp
 }
 
 func (s *source) Run(ctx context.Context, link *connect.Link) error {
+	if err := s.router.Ready(link); err != nil {
+		return err
+	}
 	session, err := open(ctx, &s.settings.Broker, link.Name)
 	if err != nil {
 		return err

@@ -64,6 +64,9 @@ func (s *source) take(w http.ResponseWriter, r *http.Request, link *connect.Link
 	if err != nil {
 		return nil, err
 	}
+	if err := connect.CheckType(link.Engine().Types(), s.settings.Type); err != nil {
+		return nil, &api.Error{Status: http.StatusServiceUnavailable, Message: err.Error()}
+	}
 	var id string
 	if s.settings.Reply.IDField != "" {
 		id = rand.Text()
