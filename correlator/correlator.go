@@ -62,13 +62,16 @@ type Config struct {
 	// Services are what plug-ins can ask for by name. Package stdlib lists those that the library uses.
 	Services map[string]any
 
-	// Loaded is told of each file that is injected, those of the standard library included.
+	// Loaded is told of each file that is injected or restored, those of the standard library included.
 	Loaded func(name, text string)
 	// Tap, if set, sees every event that comes in, and every one that a monitor routes, sends or emits.
 	Tap Tap
 
 	// Journal, if set, is told of every input, so that Replay can repeat the run. It rules out Parallel.
 	Journal Journal
+	// Settled, if set with a Journal, is called between inputs: the Journal has been told of all that came before,
+	// and that has had all its effects. The events of a Batch count as one input.
+	Settled func()
 	// PersistentOnly makes snapshots follow Apama's rule: they keep the state of persistent monitors alone, and of
 	// plug-ins only the MemoryStore's correlator-persistent stores and those in use there. It rules out Parallel.
 	PersistentOnly bool
@@ -154,7 +157,9 @@ func New(config Config) *Correlator {
 		c.parallel = newParallel(c)
 		c.scheduler = c.parallel
 	} else {
-		c.serial = newSerial()
+		if c.serial = newSerial(); config.Settled != nil {
+			c.serial.settled = c.settled
+		}
 		c.scheduler, c.serial.machine.Scratch().Referee = c.serial, referee{c}
 	}
 	c.startTap()

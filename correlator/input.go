@@ -40,7 +40,11 @@ func (c *Correlator) Send(channel string, event Event) error {
 	c.admitOne(event.record)
 	s.begin()
 	defer s.end()
-	return c.offer(channel, event.record)
+	err := c.offer(channel, event.record)
+	if s.settled != nil {
+		s.settled()
+	}
+	return err
 }
 
 func (c *Correlator) sendAlone(channel string, event Event) error {

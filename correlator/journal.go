@@ -93,6 +93,20 @@ func (j *journal) tick(to float64, jump, wakes bool) {
 	}
 }
 
+// settled calls Config.Settled. Unlike the system's time, an external clock's cannot be had again after a crash,
+// so its latest tick is recorded first.
+func (c *Correlator) settled() {
+	if c.stopped.Load() { // perhaps in the middle of the input
+		return
+	}
+	if j := &c.journal; j.lateTick != nil && !c.config.RealClock {
+		late := j.lateTick
+		j.lateTick = nil
+		j.record(late)
+	}
+	c.config.Settled()
+}
+
 func (c *Correlator) progress() Progress {
 	return Progress{c.serial.effects, c.serial.current.state.RoutedSoFar()}
 }

@@ -60,7 +60,9 @@ func (c *Correlator) subscribe(channels []string, r *Receiver, deliver func(*pla
 		s.watches = s.watches || strings.HasPrefix(name, InputChannel)
 	}
 	if r != nil {
-		r.subscription = s
+		if r.subscription = s; r.ListedOnly {
+			s.channels, s.watches = map[string]bool{}, false
+		}
 	}
 	c.channels.update(func() { c.channels.receivers = append(c.channels.receivers, s) })
 	return s

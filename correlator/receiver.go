@@ -21,6 +21,8 @@ type ReceiverConfig struct {
 	Channels []string
 	// DropIfSlow closes it with ErrTooSlow once it counts as slow; see Config.SlowAfter.
 	DropIfSlow bool
+	// ListedOnly makes it hear nothing. It stands in Status and Inspect for a consumer that is fed some other way.
+	ListedOnly bool
 }
 
 // Receiver is a subscription with an output queue. While the queue is full, contexts that send to it wait, and

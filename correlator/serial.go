@@ -43,6 +43,7 @@ type serial struct {
 	recent   audience // of the latest input
 	received int64
 	types    typeCheck
+	settled  func() // nil unless the embedder wants to know
 }
 
 type posted struct {
@@ -65,7 +66,9 @@ func (s *serial) beginInput() {
 
 func (s *serial) endInput() {
 	defer s.end()
-	s.drain()
+	if s.drain(); s.settled != nil {
+		s.settled()
+	}
 }
 
 func (s *serial) settle() {

@@ -52,6 +52,8 @@ type Header struct {
 	StartTime   float64 `json:"startTime"`
 	Unoptimised bool    `json:"unoptimised,omitempty"`
 	Zone        Zone    `json:"zone"`
+	// State is a snapshot of the correlator that the run began with, if that was not a new one.
+	State []byte `json:"state,omitempty"`
 	// Run is the id of the run in its history, if it had one.
 	Run string `json:"run,omitempty"`
 }
@@ -76,7 +78,8 @@ func LocalZone() Zone {
 	return zone
 }
 
-func (z Zone) location() (*time.Location, error) {
+// Location loads the zone.
+func (z Zone) Location() (*time.Location, error) {
 	if z.Rules != nil {
 		return time.LoadLocationFromTZData(z.Name, z.Rules)
 	}

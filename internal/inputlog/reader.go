@@ -26,9 +26,14 @@ type Reader struct {
 	cutShort   bool
 }
 
+// NewRecordReader reads what Append wrote, with no header. Only Next can be used.
+func NewRecordReader(name string, in io.Reader) *Reader {
+	return &Reader{name: name, in: bufio.NewReaderSize(in, flushSize), next: 1}
+}
+
 // NewReader reads the header of a log. name is for errors.
 func NewReader(name string, in io.Reader) (*Reader, error) {
-	r := &Reader{name: name, in: bufio.NewReaderSize(in, flushSize), next: 1}
+	r := NewRecordReader(name, in)
 	if _, err := r.in.Peek(1); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
@@ -46,7 +51,7 @@ func NewReader(name string, in io.Reader) (*Reader, error) {
 	if err != nil {
 		return nil, r.damaged(err)
 	}
-	if r.zone, err = r.Header.Zone.location(); err != nil {
+	if r.zone, err = r.Header.Zone.Location(); err != nil {
 		return nil, fmt.Errorf("%s: cannot load the time zone of the recorded run: %w", name, err)
 	}
 	return r, nil

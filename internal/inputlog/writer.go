@@ -1,9 +1,6 @@
 package inputlog
 
 import (
-	"encoding/binary"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -92,8 +89,7 @@ func (w *Writer) Begin(h Header) error {
 	h.Scheduling = "deterministic: while input is recorded, contexts take turns on one thread"
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.add(tagVersion, []byte(format))
-	w.addJSON(tagHeader, h)
+	w.buf = appendJSON(appendRecord(w.buf, tagVersion, []byte(format)), tagHeader, h)
 	w.flush()
 	return w.err
 }
@@ -102,75 +98,12 @@ func (w *Writer) Begin(h Header) error {
 func (w *Writer) Record(in *correlator.Input) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	start := len(w.buf)
-	switch in.Kind {
-	case correlator.InputEvent:
-		w.buf = in.Event.AppendText(append(strconv.AppendQuote(w.open(tagEvent), in.Channel), ','))
-	case correlator.InputTick:
-		w.buf = strconv.AppendFloat(w.open(tagTick), in.Time, 'f', -1, 64)
-	case correlator.InputSetTime:
-		w.buf = strconv.AppendFloat(w.open(tagSetTime), in.Time, 'f', -1, 64)
-	case correlator.InputReading:
-		w.buf = append(append(strconv.AppendQuote(w.open(tagReading), in.What), ' '), in.Text...)
-	default:
-		w.addChange(in)
+	first, changesCode := len(w.buf) == 0, in.Sources != nil || in.Names != nil
+	if w.buf = Append(w.buf, in); changesCode || len(w.buf) >= flushSize {
 		w.flush()
-		return
-	}
-	if w.seal(start); len(w.buf) >= flushSize {
-		w.flush()
-	} else if start == 0 {
+	} else if first {
 		w.timer.Reset(flushDelay)
 	}
-}
-
-// addChange records an input that changes the loaded code.
-func (w *Writer) addChange(in *correlator.Input) {
-	switch in.Kind {
-	case correlator.InputInject:
-		w.addSources(tagInject, in.Sources)
-	case correlator.InputReplace:
-		w.addSources(tagReplace, in.Sources)
-	case correlator.InputDelete:
-		w.addJSON(tagDelete, removal{Names: in.Names})
-	case correlator.InputKill:
-		w.addJSON(tagKill, removal{in.Names, in.Progress})
-	default:
-		w.fail(fmt.Errorf("the format has no record for input of kind %d", in.Kind))
-	}
-}
-
-func (w *Writer) addSources(tag string, sources []correlator.Source) {
-	list := make([]listedSource, len(sources))
-	for i, s := range sources {
-		list[i] = listedSource{s.Name, s.Library}
-	}
-	w.addJSON(tag, list)
-	for _, s := range sources {
-		w.add(tagSource, s.Data)
-	}
-}
-
-func (w *Writer) addJSON(tag string, v any) {
-	payload, err := json.Marshal(v)
-	w.fail(err)
-	w.add(tag, payload)
-}
-
-func (w *Writer) add(tag string, payload []byte) {
-	start := len(w.buf)
-	w.buf = append(w.open(tag), payload...)
-	w.seal(start)
-}
-
-// open returns the buffer with the start of a record added, whose length seal fills in.
-func (w *Writer) open(tag string) []byte { return append(append(w.buf, tag...), " 00000000 "...) }
-
-func (w *Writer) seal(start int) {
-	var length [4]byte
-	binary.BigEndian.PutUint32(length[:], uint32(len(w.buf)-start-prefixSize))
-	hex.Encode(w.buf[start+len(tagEvent)+1:], length[:])
-	w.buf = append(w.buf, '\n')
 }
 
 func (w *Writer) flush() {
@@ -202,7 +135,7 @@ func (w *Writer) Close() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.timer.Stop()
-	w.add(tagStop, nil)
+	w.buf = appendRecord(w.buf, tagStop, nil)
 	w.flush()
 	w.fail(w.file.Close())
 	return w.err
