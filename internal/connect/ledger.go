@@ -16,7 +16,7 @@ type Ledger interface {
 	ID() string
 
 	// NewBatch starts some input from a named stream, or from none.
-	NewBatch(stream string) Batch
+	NewBatch(stream string, from *correlator.Port) Batch
 	// Position returns that of the stream's last event from an earlier run, or 0.
 	Position(stream string) uint64
 
@@ -67,10 +67,13 @@ type volatile struct {
 	id     string
 }
 
-func (volatile) Durable() bool           { return false }
-func (v volatile) ID() string            { return v.id }
-func (volatile) Position(string) uint64  { return 0 }
-func (v volatile) NewBatch(string) Batch { return &volatileBatch{engine: v.engine} }
+func (volatile) Durable() bool          { return false }
+func (v volatile) ID() string           { return v.id }
+func (volatile) Position(string) uint64 { return 0 }
+
+func (v volatile) NewBatch(_ string, from *correlator.Port) Batch {
+	return &volatileBatch{v.engine, correlator.Batch{Port: from}}
+}
 
 func (v volatile) Resume(sink string, channels []string) Feed {
 	return &volatileFeed{receiver: v.engine.Receive(correlator.ReceiverConfig{Name: sink, Channels: channels})}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/api"
+	"github.com/weir-epl/weir/profiler"
 )
 
 // Timeout is how long a broker has to accept a connection or answer a request.
@@ -25,6 +26,7 @@ const firstPause, longestPause = 100 * time.Millisecond, 10 * time.Second
 type Link struct {
 	Spec
 	hub  *Hub
+	port *correlator.Port // its node in the graph
 	feed Feed     // of a sink that is not a Handler
 	held []Output // taken from the feed, and not yet confirmed
 
@@ -44,6 +46,10 @@ type Link struct {
 func newLink(h *Hub, spec Spec) *Link {
 	l := &Link{Spec: spec, hub: h, state: api.Waiting, done: make(chan struct{})}
 	l.open, l.stop = context.WithCancel(h.alive)
+	if !spec.Unasked {
+		node := profiler.Node{Type: spec.Kind, Instance: spec.Name}
+		l.port = h.engine.OpenPort(correlator.PortConfig{Node: node, Sink: spec.Role == api.SinkRole, Channels: spec.Channels})
+	}
 	return l
 }
 
@@ -56,6 +62,7 @@ func (l *Link) start() {
 			}
 			l.setState(api.Finished)
 			l.workers.Wait()
+			l.port.Close()
 			close(l.done)
 		}()
 	})
@@ -140,7 +147,17 @@ func (l *Link) Up() {
 func (l *Link) Count(events, bytes int) {
 	l.events.Add(int64(events))
 	l.bytes.Add(int64(bytes))
+	if l.Role != api.SinkRole { // batches count their own events
+		events = 0
+	}
+	l.port.Count(events, bytes)
 }
+
+// NewBatch starts some input from this source, as Ledger.NewBatch does.
+func (l *Link) NewBatch(stream string) Batch { return l.hub.ledger.NewBatch(stream, l.port) }
+
+// Port returns the link's node in the graph.
+func (l *Link) Port() *correlator.Port { return l.port }
 
 // Fail counts an error, and keeps it for inspection.
 func (l *Link) Fail(err error) {

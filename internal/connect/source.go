@@ -132,7 +132,7 @@ func (r *Router) Take(l *Link, stream string, messages []Message) error {
 		return err
 	}
 	var letters []deadLetter
-	batch, size := l.Ledger().NewBatch(stream), 0
+	batch, size := l.NewBatch(stream), 0
 	for _, m := range messages {
 		if channel, event, err := r.decode(m); err != nil {
 			letter := newDeadLetter(err, m.Payload)

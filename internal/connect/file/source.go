@@ -90,7 +90,7 @@ func (r *reading) take(line *eventio.Line) {
 	if line.Kind == eventio.Event && r.batch == nil {
 		// The first event tells the file from a later one of the same name.
 		stream := fmt.Sprintf("%s/%.8x", r.link.Name, sha256.Sum256(line.Event.AppendText(nil)))
-		r.batch, r.applied = r.link.Ledger().NewBatch(stream), max(r.applied, r.link.Ledger().Position(stream))
+		r.batch, r.applied = r.link.NewBatch(stream), max(r.applied, r.link.Ledger().Position(stream))
 		if r.applied >= uint64(line.Number) {
 			r.link.Logf(correlator.Info, "%s has been read up to line %d", r.settings.Path, r.applied)
 		}

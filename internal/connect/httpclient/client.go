@@ -217,7 +217,7 @@ func deliver(link *connect.Link, call stdlib.HTTPCall, a answer) error {
 	if err != nil {
 		return err
 	}
-	var batch correlator.Batch
+	batch := correlator.Batch{Port: link.Port()}
 	event.SetInt(event.FieldIndex("id"), call.ID)
 	closing := event.Clone()
 	event.SetStr(event.FieldIndex("head"), string(head))

@@ -71,7 +71,7 @@ func (s *source) take(w http.ResponseWriter, r *http.Request, link *connect.Link
 	if s.settings.Reply.IDField != "" {
 		id = rand.Text()
 	}
-	batch := link.Ledger().NewBatch("")
+	batch := link.NewBatch("")
 	count, err := s.decode(body, id, link.Engine().Types(), batch)
 	if err != nil {
 		return nil, fmt.Errorf("%w; no event of this request was taken", err)
@@ -137,7 +137,7 @@ func (s *source) ask(ctx context.Context, link *connect.Link, id string, commit 
 		case event := <-answer:
 			// Later input may have caused the reply, and a crash must not take it back.
 			if link.Ledger().Durable() {
-				if err := link.Ledger().NewBatch("").Commit(ctx); err != nil {
+				if err := link.NewBatch("").Commit(ctx); err != nil {
 					return nil, &api.Error{Status: http.StatusServiceUnavailable, Message: err.Error()}
 				}
 			}

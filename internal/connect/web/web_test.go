@@ -62,6 +62,8 @@ func TestEventsInAndOut(t *testing.T) {
 	_, shown := s.Call(http.MethodGet, api.PathStatus, "", "Authorization", "")
 	assert.Contains(t, shown, `{"name":"in","role":"source","transport":"http","state":"connected","events":2,"bytes":46,"errors":1,"setAside":0,"channels":["in"]}`)
 	assert.NotContains(t, shown, "secret")
+	_, shown = s.Call(http.MethodGet, api.PathGraph, "")
+	assert.Regexp(t, `(?s)"source:http:in".*"sink:http:out"`, shown)
 	_, shown = s.Call(http.MethodGet, "/metrics", "")
 	assert.Contains(t, shown, `weir_connection_events_total{name="out",role="sink",transport="http"} 2`)
 	assert.Contains(t, shown, `weir_connection_state{name="in",role="source",state="connected",transport="http"} 1`)
