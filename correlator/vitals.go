@@ -30,7 +30,7 @@ type ContextVitals struct {
 	contexts.Counts
 	ID      int64
 	Time    float64
-	Blocked bool       // it waits for room in a queue
+	Blocked bool       // it waits for something outside, such as a receiver
 	Stack   []vm.Frame // innermost first; empty unless it is in an action
 }
 
@@ -46,7 +46,7 @@ func (c *Correlator) Vitals(steps int64) Vitals {
 		r := p.runner
 		context := ContextVitals{Backlog: p.backlog(), Counts: p.state.Counts(), ID: p.ref.ID, Time: p.state.Now()}
 		if r.parked && r.current == p {
-			context.Blocked, context.Stack = r.state == profiler.Blocked, slices.Collect(r.machine.Stack)
+			context.Blocked, context.Stack = r.state == profiler.Blocked && !p.waitsForContext(), slices.Collect(r.machine.Stack)
 		}
 		v.Contexts = append(v.Contexts, context)
 		p.state.Census(v.Collections)
@@ -66,6 +66,16 @@ func (c *Correlator) Vitals(steps int64) Vitals {
 		v.Receivers = append(v.Receivers, ReceiverInfo{r.ReceiverConfig, r.ID, r.Len(), r.Slow()})
 	}
 	return v
+}
+
+func (p *place) waitsForContext() bool {
+	s := p.c.parallel
+	if s == nil {
+		return false
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return p.waitingOn != nil
 }
 
 // The limits of what is kept about deaths: throw sites, of which the one least recently seen makes way, and the

@@ -3,7 +3,6 @@ package doctor
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/weir-epl/weir/correlator"
@@ -170,9 +169,12 @@ func slowLines(e *exam) []Finding {
 		l := e.load(c.ID)
 		before, _ := e.watch.before.context(c.ID)
 		seconds := l.busy * e.watch.seconds / float64(max(c.Processed-before.Processed, 1))
-		for _, frame := range slices.Collect(maps.Keys(l.lines)) {
+		for frame := range l.lines {
+			if l.lines[frame] <= hotShare*l.busy || seconds < hotSeconds {
+				continue
+			}
 			for step := range e.history.steps().Counts {
-				if l.lines[frame] > hotShare*l.busy && seconds >= hotSeconds && isIn(frame, step.Func) {
+				if isIn(frame, step.Func) {
 					return []Finding{{
 						Kind: HotAction, Title: fmt.Sprintf("one line of %s takes most of the time", actionName(step.Func)),
 						Place: placeIn(step.Func.Owner, frame.Line),

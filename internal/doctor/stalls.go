@@ -76,7 +76,7 @@ func (e *exam) withOutputLine(f Finding) Finding {
 			continue
 		}
 		for _, c := range e.now.contexts {
-			if c.Blocked && len(c.Stack) > 0 && c.Stack[0] == (vm.Frame{Func: s.In, Line: s.Line}) && !e.waitsForContext(c) {
+			if c.Blocked && len(c.Stack) > 0 && c.Stack[0] == (vm.Frame{Func: s.In, Line: s.Line}) {
 				f.Place = s.place()
 				f.Evidence = append(f.Evidence, fmt.Sprintf("context %q waits at this line, and was blocked %s of the time", c.Name, percent(e.load(c.ID).blocked)))
 				return f
@@ -87,13 +87,6 @@ func (e *exam) withOutputLine(f Finding) Finding {
 		}
 	}
 	return f
-}
-
-// waitsForContext reports whether a blocked context may only be behind another that is blocked.
-func (e *exam) waitsForContext(c correlator.ContextVitals) bool {
-	return slices.ContainsFunc(e.now.contexts, func(other correlator.ContextVitals) bool {
-		return other.Blocked && other.ID > c.ID && other.Queue >= longQueue
-	})
 }
 
 // overloadedContexts finds contexts that run the same listener, of which one gets nearly all the events.
