@@ -26,6 +26,7 @@ type cli struct {
 	Test    testCommand    `cmd:"" help:"Run test cases, and show a diff for each failure."`
 	Repl    replCommand    `cmd:"" help:"Try EPL at a prompt, alone or attached to a live correlator."`
 	History historyCommand `cmd:"" help:"Look at past runs."`
+	Console consoleCommand `cmd:"" help:"Look at past runs in a browser."`
 	Compat  compatCommand  `cmd:"" help:"Make links with the names of Apama's tools."`
 
 	Serve   serveCommand   `cmd:"" group:"A live correlator" help:"Start one."`

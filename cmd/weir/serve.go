@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
 	"time"
 
 	"github.com/weir-epl/weir/internal/config"
@@ -83,5 +84,5 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if c.Workers != nil {
 		engine.Workers = *c.Workers
 	}
-	return daemon.Run(ctx, daemon.Options{Config: from, Paths: c.Paths, Exclude: c.Exclude, Profiling: c.Profiling, Trace: c.Trace})
+	return daemon.Run(ctx, daemon.Options{Config: from, Paths: c.Paths, Exclude: c.Exclude, Profiling: c.Profiling, Trace: c.Trace, ConsoleLink: os.Stderr})
 }

@@ -50,6 +50,8 @@ type Options struct {
 	LogToStdout bool
 	// Stdout gets what programs print. The defaults are the process's own.
 	Stdout, Stderr io.Writer
+	// ConsoleLink, if set, gets a line with the link that signs a browser in.
+	ConsoleLink io.Writer
 }
 
 type daemon struct {
@@ -203,6 +205,7 @@ func (d *daemon) work() error {
 		if err == nil {
 			d.hub.Start()
 			d.log.Forcef("Correlator, version %s, running", d.identity.Version)
+			d.showConsoleLink()
 			err = d.server.Serve()
 		}
 		if d.stopping.Err() == nil {

@@ -26,6 +26,7 @@ const (
 	secret     secrecy = iota // nobody: it changes state, or reveals events or source
 	local                     // anybody, if the server is on loopback
 	scrapeable                // like local, and anybody at all if the operator has said so
+	public                    // anybody at all: the console's own files, and signing in
 )
 
 // guard decides which requests are served.
@@ -34,6 +35,7 @@ type guard struct {
 	certificate                  *x509.Certificate // nil without TLS
 	token                        string
 	files                        api.AccessFiles // those that were written
+	session                      session
 }
 
 // issueToken chooses the token and leaves it for this user's clients. They can do without the file if the token
@@ -41,6 +43,7 @@ type guard struct {
 func (g *guard) issueToken(port int) error {
 	given := strings.TrimSpace(os.Getenv(api.TokenVariable))
 	g.token = cmp.Or(given, rand.Text())
+	g.session.init(port, g.certificate != nil)
 	files, err := api.AccessFilesFor(port)
 	if err == nil {
 		err = g.writeFiles(files)
@@ -125,7 +128,7 @@ func (g *guard) knowsHost(host string) bool {
 }
 
 func (g *guard) checkToken(r *http.Request, s secrecy) error {
-	if s != secret && g.loopback || s == scrapeable && g.openPingAndMetrics {
+	if s != secret && g.loopback || s == scrapeable && g.openPingAndMetrics || s == public || g.session.admits(r) {
 		return nil
 	}
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")

@@ -79,8 +79,13 @@ func (s *Server) table() []route {
 }
 
 func (s *Server) routes() http.Handler {
+	return s.mux(append(s.table(), archive{s.config.History}.routes()...))
+}
+
+// mux serves some routes and the console.
+func (s *Server) mux(table []route) http.Handler {
 	byPath := map[string][]route{"/": nil}
-	for _, r := range append(s.table(), archive{s.config.History}.routes()...) {
+	for _, r := range append(table, s.consoleRoutes()...) {
 		byPath[r.path] = append(byPath[r.path], r)
 	}
 	mux := http.NewServeMux()
