@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/weir-epl/weir/internal/history"
 	"github.com/weir-epl/weir/internal/profiling"
 	"github.com/weir-epl/weir/internal/run"
+	"github.com/weir-epl/weir/lang/diag"
 )
 
 type runCommand struct {
@@ -70,7 +72,9 @@ func (c *runCommand) Run(ctx context.Context, call *kong.Context) error {
 	for _, notice := range report.Notices() {
 		printNotice(notice)
 	}
-	printDiagnosis(report.Diagnosis, c.JSON)
+	if _, uncompiled := errors.AsType[diag.List](err); !uncompiled {
+		printDiagnosis(report.Diagnosis, c.JSON)
+	}
 	if err != nil {
 		return err
 	}
