@@ -33,7 +33,7 @@ type watch struct {
 // load is how a context spent the watch, in shares of it.
 type load struct {
 	busy, blocked float64
-	lines         map[profiler.Frame]float64 // as the innermost frame
+	lines         map[profiler.Frame]float64 // as the innermost frame that is written in EPL
 }
 
 func newWatch(before *snapshot, profile *profiler.Profile) *watch {
@@ -48,8 +48,9 @@ func newWatch(before *snapshot, profile *profiler.Profile) *watch {
 			l.blocked += share
 			continue
 		}
-		if l.busy += share; len(sample.Stack) > 0 && sample.Stack[0].File != "" {
-			l.lines[sample.Stack[0]] += share
+		l.busy += share
+		if i := slices.IndexFunc(sample.Stack, func(f profiler.Frame) bool { return f.Line > 0 }); i >= 0 {
+			l.lines[sample.Stack[i]] += share
 		}
 	}
 	return w
