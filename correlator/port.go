@@ -1,11 +1,13 @@
 package correlator
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/weir-epl/weir/contexts"
+	"github.com/weir-epl/weir/lang/types"
 	"github.com/weir-epl/weir/profiler"
 	"github.com/weir-epl/weir/vm/value"
 )
@@ -14,7 +16,8 @@ import (
 const maxPorts = 200
 
 // Tap is asked for an observer of the events that a node of the Graph reads or sends, perhaps several times for one
-// node. An observer only borrows the events, must not change them, and can be called from several goroutines.
+// node. An observer is given one or more events of one type. It only borrows them, must not change them, and can be
+// called from several goroutines.
 type Tap func(node string) (observer func(events []*value.Record))
 
 // PortConfig describes a source or sink. Ports with the same Sink and Node are one node of the Graph.
@@ -119,44 +122,45 @@ func (p *Port) count(events, bytes int) {
 	p.bytes += int64(bytes)
 }
 
-// admit counts a source's events, and shows them to the Tap.
-func (p *Port) admit(events []*value.Record) {
+// admit counts some of a source's events, all of one type.
+func (p *Port) admit(t *types.Type, events int) {
 	p.mu.Lock()
-	p.events += int64(len(events))
-	for start, end := 0, 0; start < len(events); start = end {
-		t := events[start].Type()
-		for end < len(events) && events[end].Type() == t {
-			end++
-		}
-		p.byType[t.Name] += int64(end - start)
-	}
-	p.mu.Unlock()
-	if p.observe != nil {
-		p.observe(events)
-	}
+	defer p.mu.Unlock()
+	p.events += int64(events)
+	p.byType[t.Name] += int64(events)
 }
 
-// admitBatch tells a batch's port of its events.
+// admitBatch tells a batch's port of its events, and shows them to the Tap.
 func (c *Correlator) admitBatch(b *Batch) {
-	port := b.Port
-	if port == nil {
-		if port = c.ports.input; port == nil {
-			return
+	port := cmp.Or(b.Port, c.ports.input)
+	for rest := b.entries; port != nil && len(rest) > 0; {
+		t, n := rest[0].event.Type(), 1
+		for n < len(rest) && rest[n].event.Type() == t {
+			n++
 		}
+		if port.admit(t, n); port.observe != nil {
+			records := slices.Grow(b.records[:0], n)[:n]
+			for i := range records {
+				records[i] = rest[i].event
+			}
+			port.observe(records)
+			clear(records)
+			b.records = records
+		}
+		rest = rest[n:]
 	}
-	b.records = slices.Grow(b.records[:0], len(b.entries))[:len(b.entries)]
-	for i := range b.entries {
-		b.records[i] = b.entries[i].event
-	}
-	port.admit(b.records)
-	clear(b.records)
 }
 
 // admitOne is admitBatch for an event that comes alone.
 func (c *Correlator) admitOne(event *value.Record) {
 	if c.ports.input != nil {
-		c.ports.input.admit([]*value.Record{event})
+		c.ports.input.admitOne(event)
 	}
+}
+
+func (p *Port) admitOne(event *value.Record) {
+	p.admit(event.Type(), 1)
+	p.observe([]*value.Record{event})
 }
 
 // startTap comes before the first context is made.

@@ -138,6 +138,9 @@ func (a *archive) origin(o *origin) *origin {
 	if c.config.VerifyBytecode {
 		a.Check(o.unit.Verify())
 	}
+	if c.config.Loaded != nil {
+		c.config.Loaded(name, text)
+	}
 	c.catalog.add(&bytecode.Unit{Funcs: o.unit.Funcs}) // for its completed templates
 	return o
 }

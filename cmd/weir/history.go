@@ -43,7 +43,7 @@ func (f *pastFlags) open() (history.Location, error) {
 	if settings.History.Location == "" {
 		return nil, sources.UsageError("say where the history is, with --history LOCATION or a --config that has history.location")
 	}
-	return location.Open(settings.History.Location, settings.History.Password)
+	return location.Open(settings.History.Location)
 }
 
 // each reads the named runs in turn, or with no names all of them, oldest first.

@@ -2,18 +2,13 @@ package dataprofile
 
 import (
 	"math"
-	"slices"
 	"strings"
 
-	"github.com/axiomhq/hyperloglog"
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/weir-epl/weir/lang/types"
 	"github.com/weir-epl/weir/vm/value"
 )
-
-// distinctError is three standard errors of a sketch with 2^14 registers.
-const distinctError = 0.025
 
 // field is the statistics of one field of a set.
 type field struct {
@@ -21,35 +16,26 @@ type field struct {
 	declared *types.Type
 	typ      *types.Type // without its optional
 	index    int
-	children []*field
 
-	present, missing int64
-	extremes         bool
-	low, high        extreme
-	lengths          *lengths
-	distinct         *hyperloglog.Sketch
-	picker           *picker
-	sample           []float64
+	present, missing  int64
+	extremes, lengths bool // they are wanted
+	low, high         extreme
+	shortest, longest int
+	lengthSum         int64
+	distinct          *sketch
+	picker            *picker
+	sample            []float64 // with NaN for a missing value
 
-	// The values of a run that are not missing, their events, and the records of a nested event.
-	values          []value.Value
-	events, records []*value.Record
+	children        []*field
+	records, events []*value.Record // of the run in hand, for the children
 }
 
-// extreme is a least or greatest value. Keys are in the order of the values, and that of a string is its start.
+// extreme is a least or greatest value. Keys are in the order of the values.
 type extreme struct {
 	key   uint64
 	value value.Value
 	event kept
-}
-
-type lengths struct {
-	least, most int
-	sum         int64
-}
-
-func (l *lengths) add(n int) {
-	l.least, l.most, l.sum = min(l.least, n), max(l.most, n), l.sum+int64(n)
+	lent  *value.Record // the event, until the end of its run
 }
 
 func (p *Profiler) newFields(s *set, of *types.Type, prefix string, depth int) (fields []*field) {
@@ -59,20 +45,18 @@ func (p *Profiler) newFields(s *set, of *types.Type, prefix string, depth int) (
 			s.fieldsLeftOut++
 			continue
 		}
-		f := &field{name: prefix + declared.Name, declared: declared.Type, typ: declared.Type, index: i, picker: newPicker(0)}
+		f := &field{name: prefix + declared.Name, declared: declared.Type, typ: declared.Type, index: i, picker: newPicker(0), shortest: math.MaxInt}
 		if f.typ.Kind == types.KindOptional {
 			f.typ = f.typ.Elem
 		}
 		kind := f.typ.Kind
 		f.extremes = f.typ.IsPrimitive() && o.has(FieldExtremes)
+		f.lengths = (kind == types.KindString || kind == types.KindSequence || kind == types.KindDictionary) && o.has(FieldLengths)
 		if f.typ.IsPrimitive() && o.has(FieldDistinct) {
-			f.distinct = hyperloglog.NewNoSparse()
+			f.distinct = &sketch{}
 		}
 		if f.typ.IsNumber() && o.has(FieldQuantiles) {
 			f.picker = newPicker(quantileSample)
-		}
-		if (kind == types.KindString || kind == types.KindSequence || kind == types.KindDictionary) && o.has(FieldLengths) {
-			f.lengths = &lengths{least: math.MaxInt}
 		}
 		if (kind == types.KindEvent || kind == types.KindLocation) && depth < maxDepth {
 			f.children = p.newFields(s, f.typ, f.name+".", depth+1)
@@ -84,108 +68,119 @@ func (p *Profiler) newFields(s *set, of *types.Type, prefix string, depth int) (
 
 // add takes the field from each holder, which is part or all of the event at the same place.
 func (f *field) add(holders, events []*value.Record) {
-	values, events := f.gather(holders, events)
-	if f.missing += int64(len(holders) - len(values)); len(values) == 0 {
-		return
+	f.addToSample(holders)
+	for i := f.scan(holders); i < len(holders); i += 1 + f.scan(holders[i+1:]) {
+		if v, present := f.valueIn(holders[i]); present {
+			f.addValue(v, events[i])
+			f.present++
+		} else {
+			f.missing++
+		}
+	}
+	for _, e := range [...]*extreme{&f.low, &f.high} {
+		if e.lent != nil && f.extremes {
+			e.event.keep(e.lent)
+		}
+		e.lent = nil
+	}
+	for _, child := range f.children {
+		child.add(f.records, f.events)
+	}
+	clear(f.records)
+	clear(f.events)
+	f.records, f.events = f.records[:0], f.events[:0]
+}
+
+func (f *field) valueIn(holder *value.Record) (v value.Value, present bool) {
+	if v = *holder.Field(f.index); f.declared != f.typ {
+		if v.Empty() {
+			return v, false
+		}
+		v = v.Unwrap(f.typ)
 	}
 	switch f.typ.Kind {
 	case types.KindString:
-		f.addStrings(values, events)
-	case types.KindBoolean, types.KindInteger, types.KindFloat, types.KindDecimal:
-		f.addNumbers(values, events)
-	default:
-		f.addObjects(values, events)
-	}
-	f.present += int64(len(values))
-	clear(values) // or they would keep the events alive
-	clear(f.events)
-}
-
-// gather returns the values that are not missing, with their events.
-func (f *field) gather(holders, events []*value.Record) ([]value.Value, []*value.Record) {
-	if cap(f.values) < len(holders) {
-		f.values = make([]value.Value, len(holders))
-	}
-	values, index := f.values[:len(holders)], f.index
-	for i, h := range holders {
-		values[i] = *h.Field(index)
-	}
-	if f.declared == f.typ && !anyMissing(f.typ.Kind, values) {
-		return values, events
-	}
-	f.events = f.events[:0]
-	for i, v := range values {
-		if values[i] = (value.Value{}); f.declared != f.typ {
-			if v.Empty() {
-				continue
-			}
-			v = v.Unwrap(f.typ)
-		}
-		if !anyMissing(f.typ.Kind, []value.Value{v}) {
-			values[len(f.events)], f.events = v, append(f.events, events[i])
-		}
-	}
-	return values[:len(f.events)], f.events
-}
-
-func anyMissing(kind types.Kind, values []value.Value) bool {
-	switch kind {
-	case types.KindString:
-		return slices.ContainsFunc(values, func(v value.Value) bool { return v.Str() == "" })
+		return v, v.Str() != ""
 	case types.KindFloat:
-		return slices.ContainsFunc(values, func(v value.Value) bool { return math.IsNaN(v.Float()) })
+		return v, !math.IsNaN(v.Float())
 	case types.KindDecimal:
-		return slices.ContainsFunc(values, func(v value.Value) bool { return v.Decimal().IsNaN() })
+		return v, !v.Decimal().IsNaN()
 	case types.KindAny:
-		return slices.ContainsFunc(values, value.Value.Empty)
+		return v, !v.Empty()
 	default:
-		return false
+		return v, true
 	}
 }
 
-const signBit = 1 << 63
-
-// orderKey is the same for equal values, and in their order.
-func orderKey(kind types.Kind, v value.Value) uint64 {
-	if kind == types.KindFloat {
-		bits := math.Float64bits(v.Float() + 0) // which turns -0 into 0
-		return bits ^ (uint64(int64(bits)>>63) | signBit)
+func (f *field) addValue(v value.Value, event *value.Record) {
+	switch f.typ.Kind {
+	case types.KindBoolean, types.KindInteger:
+		f.addNumber(numberKey(v, 0), v, event)
+	case types.KindFloat:
+		f.addNumber(numberKey(v, ^uint64(0)), v, event)
+	case types.KindDecimal:
+		f.addNumber(v.Decimal().OrderKey(), v, event)
+	case types.KindString:
+		f.addString(v.Str(), event)
+	case types.KindSequence:
+		f.addLength(v.Sequence().Len)
+	case types.KindDictionary:
+		f.addLength(v.Dictionary().Len())
+	default:
+		if len(f.children) > 0 {
+			f.records, f.events = append(f.records, v.Record()), append(f.events, event)
+		}
 	}
-	return uint64(v.Int()) ^ signBit
 }
 
-// scramble is the finishing step of SplitMix64.
-func scramble(key uint64) uint64 {
-	key = (key ^ key>>30) * 0xbf58476d1ce4e5b9
-	key = (key ^ key>>27) * 0x94d049bb133111eb
-	return key ^ key>>31
+func (e *extreme) set(key uint64, v value.Value, event *value.Record) {
+	e.key, e.value, e.lent = key, v, event
 }
 
-func (f *field) addNumbers(values []value.Value, events []*value.Record) {
-	kind, distinct := f.typ.Kind, f.distinct
-	low, high, lowAt, highAt := f.low.key, f.high.key, -1, -1
-	if f.present == 0 {
-		low, high, lowAt, highAt = math.MaxUint64, 0, 0, 0
+func (f *field) addNumber(key uint64, v value.Value, event *value.Record) {
+	if f.present == 0 || key < f.low.key {
+		f.low.set(key, v, event)
 	}
-	for i, v := range values {
-		key := orderKey(kind, v)
-		if kind == types.KindDecimal {
-			key = v.Decimal().OrderKey()
-		}
-		if key < low {
-			low, lowAt = key, i
-		}
-		if key > high {
-			high, highAt = key, i
-		}
-		if distinct != nil {
-			distinct.InsertHash(scramble(key))
-		}
+	if f.present == 0 || key > f.high.key {
+		f.high.set(key, v, event)
 	}
-	f.low.key, f.high.key = low, high
-	f.keepExtremes(values, events, lowAt, highAt)
-	for end := f.present + int64(len(values)); f.picker.next < end; {
-		x := asFloat(kind, values[f.picker.next-f.present])
+	if f.distinct != nil {
+		f.distinct.add(key)
+	}
+}
+
+func (f *field) addString(s string, event *value.Record) {
+	f.addLength(len(s))
+	key := stringKey(s)
+	head := s[:min(len(s), maxText+1)] // a byte more than is shown tells that it was cut
+	own := func() value.Value {
+		if len(head) < len(s) {
+			return value.String(strings.Clone(head))
+		}
+		return value.String(s)
+	}
+	if f.present == 0 || key < f.low.key || key == f.low.key && head < f.low.value.Str() {
+		f.low.set(key, own(), event)
+	}
+	if f.present == 0 || key > f.high.key || key == f.high.key && head > f.high.value.Str() {
+		f.high.set(key, own(), event)
+	}
+	if f.distinct == nil {
+		return
+	}
+	if len(s) > maxPacked {
+		key = xxhash.Sum64String(s)
+	}
+	f.distinct.add(key)
+}
+
+func (f *field) addLength(n int) {
+	f.shortest, f.longest, f.lengthSum = min(f.shortest, n), max(f.longest, n), f.lengthSum+int64(n)
+}
+
+func (f *field) addToSample(holders []*value.Record) {
+	for before := f.present + f.missing; f.picker.next < before+int64(len(holders)); {
+		x := f.numberIn(holders[f.picker.next-before])
 		if place := f.picker.take(); place < len(f.sample) {
 			f.sample[place] = x
 		} else {
@@ -194,98 +189,17 @@ func (f *field) addNumbers(values []value.Value, events []*value.Record) {
 	}
 }
 
-func asFloat(kind types.Kind, v value.Value) float64 {
-	switch kind {
-	case types.KindFloat:
+func (f *field) numberIn(holder *value.Record) float64 {
+	switch v, present := f.valueIn(holder); {
+	case !present:
+		return math.NaN()
+	case f.typ == types.Float:
 		return v.Float()
-	case types.KindDecimal:
+	case f.typ == types.Decimal:
 		return v.Decimal().Float()
 	default:
 		return float64(v.Int())
 	}
-}
-
-// startOf returns the first eight bytes of a string that is not empty, as a number.
-func startOf(s string) uint64 {
-	n := uint(min(len(s), 8))
-	if n < 4 {
-		return uint64(s[0])<<56 | uint64(s[n/2])<<(56-n/2*8) | uint64(s[n-1])<<(64-n*8)
-	}
-	return fourBytes(s)<<32 | fourBytes(s[n-4:])<<((64-n*8)&63)
-}
-
-func fourBytes(s string) uint64 {
-	return uint64(uint32(s[3]) | uint32(s[2])<<8 | uint32(s[1])<<16 | uint32(s[0])<<24)
-}
-
-// head is the part of a string that is compared and kept. One more byte than is shown tells that it was cut.
-func head(s string) string { return s[:min(len(s), maxText+1)] }
-
-func (f *field) addStrings(values []value.Value, events []*value.Record) {
-	low, high, lowAt, highAt := f.low.value.Str(), f.high.value.Str(), -1, -1
-	if f.present == 0 {
-		low, high, lowAt, highAt = head(values[0].Str()), head(values[0].Str()), 0, 0
-	}
-	lowKey, highKey, distinct := startOf(low), startOf(high), f.distinct
-	least, most, sum := math.MaxInt, 0, 0
-	for i, v := range values {
-		s := v.Str()
-		key := startOf(s)
-		if key <= lowKey && head(s) < low {
-			low, lowKey, lowAt = head(s), key, i
-		}
-		if key >= highKey && head(s) > high {
-			high, highKey, highAt = head(s), key, i
-		}
-		least, most, sum = min(least, len(s)), max(most, len(s)), sum+len(s)
-		switch {
-		case distinct == nil:
-		case len(s) < 8:
-			distinct.InsertHash(scramble(key | uint64(len(s))))
-		default:
-			distinct.InsertHash(xxhash.Sum64String(s))
-		}
-	}
-	if l := f.lengths; l != nil {
-		l.least, l.most, l.sum = min(l.least, least), max(l.most, most), l.sum+int64(sum)
-	}
-	f.keepExtremes(values, events, lowAt, highAt)
-}
-
-// keepExtremes takes the values at two places, of which -1 means that the run has none better.
-func (f *field) keepExtremes(values []value.Value, events []*value.Record, lowAt, highAt int) {
-	keep := func(e *extreme, at int) {
-		if at < 0 {
-			return
-		}
-		if e.value = values[at]; f.typ == types.String && len(e.value.Str()) > maxText {
-			e.value = value.String(strings.Clone(head(e.value.Str())))
-		}
-		if f.extremes {
-			e.event.keep(events[at])
-		}
-	}
-	keep(&f.low, lowAt)
-	keep(&f.high, highAt)
-}
-
-func (f *field) addObjects(values []value.Value, events []*value.Record) {
-	for _, v := range values {
-		switch {
-		case len(f.children) > 0:
-			f.records = append(f.records, v.Record())
-		case f.lengths == nil:
-		case f.typ.Kind == types.KindSequence:
-			f.lengths.add(v.Sequence().Len)
-		default:
-			f.lengths.add(v.Dictionary().Len())
-		}
-	}
-	for _, child := range f.children {
-		child.add(f.records, events)
-	}
-	clear(f.records)
-	f.records = f.records[:0]
 }
 
 func (f *field) describe() Field {
@@ -299,11 +213,11 @@ func (f *field) describe() Field {
 		}
 		described.Min, described.Max = describe(&f.low), describe(&f.high)
 	}
-	if l := f.lengths; l != nil {
-		described.Lengths = &Lengths{l.least, l.most, float64(l.sum) / float64(f.present)}
+	if f.lengths {
+		described.Lengths = &Lengths{f.shortest, f.longest, float64(f.lengthSum) / float64(f.present)}
 	}
 	if f.distinct != nil {
-		described.Distinct = &Distinct{min(f.distinct.Estimate(), uint64(f.present)), distinctError}
+		described.Distinct = &Distinct{min(f.distinct.estimate(), uint64(f.present)), distinctError}
 	}
 	return described
 }

@@ -19,13 +19,12 @@ import (
 	"github.com/weir-epl/weir/vm/value"
 )
 
-// The limits of a profile. A field takes some 50 KB at most.
+// The limits of a profile. A field takes some 80 KB at most.
 const (
 	maxSets   = 500
 	maxFields = 1000
 	maxDepth  = 3    // of nested events
 	maxText   = 1000 // bytes of an event or a string
-	maxRun    = 256  // events handled at once
 )
 
 // DefaultSampleSize is how many first, last and random events are kept.
@@ -97,17 +96,10 @@ func (p *Profiler) Tap(name string) func([]*value.Record) {
 func (p *Profiler) observe(n *node, events []*value.Record) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	for len(events) > 0 {
-		t, length := events[0].Type(), 1
-		for limit := min(len(events), maxRun); length < limit && events[length].Type() == t; {
-			length++
-		}
-		if s := p.setFor(n, t); s != nil {
-			s.add(events[:length])
-		} else {
-			p.leftOut.Add(int64(length))
-		}
-		events = events[length:]
+	if s := p.setFor(n, events[0].Type()); s != nil {
+		s.add(events)
+	} else {
+		p.leftOut.Add(int64(len(events)))
 	}
 }
 

@@ -46,7 +46,7 @@ type sample struct {
 
 func (s sample) quantiles() *Quantiles {
 	whole := int64(len(s.values)) == s.of
-	values := slices.DeleteFunc(s.values, func(x float64) bool { return math.IsInf(x, 0) })
+	values := slices.DeleteFunc(s.values, func(x float64) bool { return math.IsInf(x, 0) || math.IsNaN(x) })
 	if len(values) == 0 {
 		return nil
 	}

@@ -62,7 +62,7 @@ func (s *set) describe(node string) (Set, []sample) {
 	add = func(fields []*field) {
 		for _, f := range fields {
 			described.Fields = append(described.Fields, f.describe())
-			samples = append(samples, sample{slices.Clone(f.sample), f.present})
+			samples = append(samples, sample{slices.Clone(f.sample), f.present + f.missing})
 			add(f.children)
 		}
 	}

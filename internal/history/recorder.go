@@ -110,6 +110,16 @@ func (r *Recorder) Follow(id, relation string) {
 	r.run.Parent = &Parent{id, relation}
 }
 
+// Resume notes the id of the data folder that the run keeps its state in. The run is then a restart of the last
+// one that had the same. It comes after Configure.
+func (r *Recorder) Resume(dataID string) {
+	if r != nil {
+		r.run.Parameters[dataParameter] = dataID
+	}
+}
+
+const dataParameter = "data"
+
 // Configure notes an engine's settings, and has it report its sources and events.
 func (r *Recorder) Configure(config *correlator.Config) {
 	if r == nil {

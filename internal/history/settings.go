@@ -17,8 +17,6 @@ const (
 // Settings are the history section of the configuration. A zero value means that the key was not given.
 type Settings struct {
 	Location string `yaml:"location"`
-	// Password is that of a Neo4j user, or the token of a weir server.
-	Password string `yaml:"password"`
 	Name     string `yaml:"name"`
 
 	// DelaySecs is the time before the first reading, and IntervalSecs that between the others.

@@ -38,6 +38,7 @@ type writer struct {
 func (w *writer) work() {
 	defer close(w.done)
 	w.stride, w.rest = 1, w.setup.delay()
+	w.findParent()
 	w.note(w.saveRun(w.currentRun()))
 	for last := false; !last; {
 		select {
@@ -54,6 +55,26 @@ func (w *writer) work() {
 			}
 		}
 	}
+}
+
+// findParent leaves a failure for the first write to report.
+func (w *writer) findParent() {
+	data := w.run.Parameters[dataParameter]
+	if data == "" {
+		return
+	}
+	runs, _ := w.list()
+	if i := slices.IndexFunc(runs, func(r Run) bool { return r.Parameters[dataParameter] == data }); i >= 0 {
+		w.Follow(runs[i].ID, RestartOf)
+	}
+}
+
+func (w *writer) list() (runs []Run, err error) {
+	err = w.request(func(ctx context.Context) (err error) {
+		runs, err = List(ctx, w.setup.To)
+		return err
+	})
+	return runs, err
 }
 
 // note reports a change between working and failing. Close reports how it ends.
@@ -242,11 +263,7 @@ func (w *writer) profile() Profile {
 // prune deletes the runs of this one's name that are too many or too old. It leaves those that are running, and
 // those of a format that it does not know.
 func (w *writer) prune() error {
-	var runs []Run
-	err := w.request(func(ctx context.Context) (err error) {
-		runs, err = List(ctx, w.setup.To)
-		return err
-	})
+	runs, err := w.list()
 	kept, days := 1, w.setup.KeepDays
 	for _, run := range runs {
 		if err != nil || run.Name != w.run.Name || run.Version != Version || run.ID == w.run.ID {

@@ -31,7 +31,7 @@ func (fn *Func) Flow() *Flow {
 			if method := fn.Natives[in.C].Def; method.Origin != types.BuiltIn || method.Name != "subscribe" {
 				continue
 			}
-			if name, ok := fn.constantText(pc, in.B); ok {
+			if name, ok := fn.constantText(pc, in.B+SlotSize); ok {
 				flow.Subscribes = append(flow.Subscribes, name)
 			} else {
 				flow.SubscribesMore = true

@@ -16,24 +16,24 @@ import (
 	"github.com/weir-epl/weir/internal/sources"
 )
 
-// PasswordVariable holds the password of a Neo4j user or the token of a weir server, if nothing else gives it.
+// PasswordVariable holds the password of a Neo4j user or the token of a weir server, unless the URL does.
 const PasswordVariable = "WEIR_HISTORY_PASSWORD"
 
 const forms = "name a folder, weir://HOST:PORT or neo4j+https://USER@HOST:PORT/DATABASE"
 
-// Open returns the location with the given name, and touches nothing yet. password may be empty.
-func Open(name, password string) (history.Location, error) {
-	location, _, err := open(name, password)
+// Open returns the location with the given name, and touches nothing yet.
+func Open(name string) (history.Location, error) {
+	location, _, err := open(name)
 	return location, err
 }
 
 // open also returns the password in use.
-func open(name, password string) (history.Location, string, error) {
+func open(name string) (history.Location, string, error) {
 	if name == "" {
 		return nil, "", sources.UsageError("the history location is empty; " + forms)
 	}
 	if !strings.Contains(name, "://") {
-		return checked{folder(name)}, password, nil
+		return checked{folder(name)}, "", nil
 	}
 	u, err := url.Parse(name)
 	// The name is not repeated, since it can hold a password in any part.
@@ -41,7 +41,7 @@ func open(name, password string) (history.Location, string, error) {
 		return nil, "", sources.UsageError("the history location is not a plain URL; " + forms + ", and put a password in " + PasswordVariable)
 	}
 	given, _ := u.User.Password()
-	password = cmp.Or(given, password, os.Getenv(PasswordVariable))
+	password := cmp.Or(given, os.Getenv(PasswordVariable))
 	var location history.Location
 	switch u.Scheme {
 	case "weir":
@@ -65,7 +65,7 @@ func Record(setup history.Setup) (*history.Recorder, error) {
 		}
 		return nil, nil
 	}
-	location, password, err := open(setup.Location, setup.Password)
+	location, password, err := open(setup.Location)
 	if err != nil {
 		return nil, err
 	}

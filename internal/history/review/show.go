@@ -154,7 +154,7 @@ func showSet(p *page, set *dataprofile.Set) {
 			distinct = fmt.Sprintf("%d ±%.1f%%", d.Count, 100*d.Error)
 		}
 		if q := f.Quantiles; q != nil {
-			if quantiles = fmt.Sprint(q.P01, q.P25, q.P50, q.P75, q.P99); q.RankError > 0 {
+			if quantiles = fmt.Sprintf("%.8g %.8g %.8g %.8g %.8g", q.P01, q.P25, q.P50, q.P75, q.P99); q.RankError > 0 {
 				quantiles += fmt.Sprintf(" (from a sample of %d, rank ±%.1f%%)", q.Sample, 100*q.RankError)
 			}
 		}
@@ -163,7 +163,11 @@ func showSet(p *page, set *dataprofile.Set) {
 	if set.FieldsLeftOut > 0 {
 		p.row(fmt.Sprintf("fields left out: %d", set.FieldsLeftOut))
 	}
-	for i, events := range [][]string{set.First, set.Last, set.Random} {
+	samples := [][]string{set.First, set.Last, set.Random}
+	if int64(len(set.First)) == set.Count { // the others would repeat it
+		samples = samples[:1]
+	}
+	for i, events := range samples {
 		for _, event := range events {
 			p.row([]string{"first:  ", "last:   ", "random: "}[i] + event)
 		}
