@@ -135,6 +135,7 @@ func (c *Context) triggerInOrder(entries []*entry, event *value.Record) {
 			c.advance(h.attempt, h.attempt.state.AfterAll(c.nodes), event)
 		}
 		i += n
+		c.poll() // steps that fire nothing can still be many and slow
 	}
 	clear(hits)
 	clear(entries)

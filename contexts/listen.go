@@ -8,15 +8,18 @@ import (
 	"github.com/weir-epl/weir/vm/value"
 )
 
-var errEndless = value.Throw(value.IllegalStateException,
-	"the operand of 'all' is true from the start, so the listener would fire for ever")
+// maxForkedLeaves bounds a listener's partial matches, each of which has room for all its templates and timers.
+const maxForkedLeaves = 10_000_000
+
+var errTooManyAttempts = value.Throw(value.MemoryAllocationException,
+	"a listener's partial matches, times the templates and timers in its expression, exceed 10,000,000; end them with 'within' or 'and not'")
 
 // Listen implements the on statement.
 func (c *Context) Listen(l *bytecode.Listener, args []value.Value) (value.Value, error) {
 	s := c.statement(l)
 	switch {
-	case s.start.Endless:
-		return value.Value{}, errEndless
+	case s.start.Err != nil:
+		return value.Value{}, s.start.Err
 	case s.start.Next == nil || c.running.phase != living:
 		return value.Value{}, nil
 	}
@@ -87,8 +90,8 @@ func (c *Context) advance(a *attempt, step *step, event *value.Record) {
 // move applies a step's changes, and reports whether the attempt has survived them.
 func (c *Context) move(a *attempt, step *step, event *value.Record) bool {
 	s, owner, turn := a.state.Owner, a.owner, hit{attempt: a, listener: a.listener}
-	err := errEndless
-	if !step.Endless {
+	err := step.Err
+	if err == nil {
 		err = c.change(a, step, event, s.savedOperands(a))
 	}
 	if err != nil || !turn.valid() {
@@ -131,6 +134,9 @@ func (s *statement) savedOperands(a *attempt) []value.Value {
 func (c *Context) change(a *attempt, step *step, event *value.Record, operands []value.Value) error {
 	s, turn := a.state.Owner, hit{attempt: a, listener: a.listener}
 	for _, to := range step.Forks {
+		if family := a.first().extra; family != nil && family.forks*(s.entries+s.timers) >= maxForkedLeaves {
+			return errTooManyAttempts
+		}
 		if err := c.enter(c.fork(a, to), to, event, operands); err != nil || !turn.valid() {
 			return err
 		}

@@ -11,10 +11,21 @@ import (
 
 	"github.com/weir-epl/weir/lang/ir"
 	"github.com/weir-epl/weir/vm/bytecode"
+	"github.com/weir-epl/weir/vm/value"
 )
 
 // maxCached bounds the states and steps that an automaton remembers. Later ones are worked out each time.
 const maxCached = 4096
+
+// maxForks bounds one step. "all A() and all A() and ..." doubles its attempts with each term.
+const maxForks = 10_000
+
+var (
+	errEndless = value.Throw(value.IllegalStateException,
+		"the operand of 'all' is true from the start, so the listener would fire for ever")
+	errTooManyForks = value.Throw(value.MemoryAllocationException,
+		"one event or timer would split a partial match into more than 10,000; use 'all' less often in the event expression")
+)
 
 // Automaton is the transitions of one on statement. It is for one goroutine at a time.
 type Automaton[T any] struct {
@@ -49,8 +60,8 @@ type Step[T any] struct {
 	Fires []Binding    // one for each run of the body
 	// Moves is set when there is more to do than to fire or to end.
 	Moves bool
-	// Endless is set when an all would fire for ever, which is an error.
-	Endless bool
+	// Err is set when the step cannot be taken, as when an all would fire for ever.
+	Err error
 }
 
 // Change leads from an attempt's state to a new one. Its lists are of templates and timers.
@@ -149,7 +160,7 @@ func (s *State[T]) work(nodes []int) *Step[T] {
 	}
 	step := a.step(s.status, marked)
 	next := step.Next
-	step.Moves = step.Endless || next != nil && (next.State != s || len(next.Start)+len(step.Forks) > 0)
+	step.Moves = step.Err != nil || next != nil && (next.State != s || len(next.Start)+len(step.Forks) > 0)
 	return step
 }
 
@@ -157,7 +168,8 @@ func (s *State[T]) work(nodes []int) *Step[T] {
 func (a *Automaton[T]) step(before, marked []status) *Step[T] {
 	step, root := &Step[T]{}, len(a.nodes)-1
 	var survivors []*Change[T]
-	for queue := [][]status{marked}; len(queue) > 0 && !step.Endless; queue = queue[1:] {
+	attempts := 1
+	for queue := [][]status{marked}; len(queue) > 0; queue = queue[1:] {
 		e := evaluation{nodes: a.nodes, status: queue[0]}
 		switch t := e.value(root); {
 		case t.holds:
@@ -165,7 +177,13 @@ func (a *Automaton[T]) step(before, marked []status) *Step[T] {
 		case !t.final:
 			survivors = append(survivors, a.change(before, e.status))
 		}
-		queue, step.Endless = append(queue, e.forks...), e.endless
+		if e.endless {
+			return &Step[T]{Err: errEndless}
+		}
+		if attempts += len(e.forks); attempts > maxForks {
+			return &Step[T]{Err: errTooManyForks}
+		}
+		queue = append(queue, e.forks...)
 	}
 	// The last to fork is the one that searches again, and has the most in common with the original.
 	if last := len(survivors) - 1; last >= 0 {

@@ -275,7 +275,7 @@ func (c *checker) checkLifeCycle(d *ast.ActionDecl, a *types.Action) {
 	}
 }
 
-// rejectEndlessEvents finds the events that contain themselves with no container in between.
+// rejectEndlessEvents finds the events that contain themselves with no container in between, or are too large.
 func (c *checker) rejectEndlessEvents() {
 	const unseen, open, closed = 0, 1, 2
 	state := make(map[*types.Type]int, len(c.owners))
@@ -295,11 +295,16 @@ func (c *checker) rejectEndlessEvents() {
 			}
 		}
 		state[t] = closed
+		if tooLarge(t) && !slices.ContainsFunc(t.Fields, func(f types.Field) bool { return tooLarge(f.Type) }) {
+			c.errTooManyNestedFields(t)
+		}
 	}
 	for _, o := range c.owners {
 		visit(o.typ)
 	}
 }
+
+func tooLarge(t *types.Type) bool { return t.NestedFields() > types.MaxNestedFields }
 
 // constant makes the expression for a named constant.
 func constant(n ast.Node, k *types.Constant) ir.Expr {

@@ -160,6 +160,11 @@ func (c *checker) errTooManyFields(name *ast.Ident, t *types.Type) {
 	c.report(name, "group some of them in an event or a container", "%s has more than the limit of %d %s", t, types.MaxFields, noun)
 }
 
+func (c *checker) errTooManyNestedFields(t *types.Type) {
+	c.report(&ast.Ident{Span: t.Declaration.NameSpan}, "make some of the events in it optional",
+		"%s has more than the limit of %d fields, counting those of the events in it", t, types.MaxNestedFields)
+}
+
 func (c *checker) errContainsItself(field *ast.Ident, t *types.Type) {
 	c.report(field, "make the field an optional<"+t.Name+"> or a sequence<"+t.Name+">",
 		"%s contains itself through field %s, so its values would never end", t, field.Name)

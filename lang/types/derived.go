@@ -2,8 +2,10 @@ package types
 
 import (
 	"encoding/binary"
+	"runtime"
 	"slices"
 	"strings"
+	"weak"
 )
 
 // SequenceOf returns sequence<elem>.
@@ -42,8 +44,8 @@ func ActionOf(params []*Type, result *Type) *Type {
 	})
 }
 
-// derive returns the one descriptor made of these parts. It is kept on the youngest declared type among
-// them, so that deleting that type frees it.
+// derive returns the one descriptor made of these parts. It is listed on the youngest declared type among
+// them, and only weakly, because input can name endlessly many types.
 func derive(kind Kind, parts []*Type, fill func(*Type)) *Type {
 	var youngest *Type
 	key := append(make([]byte, 0, 32), byte(kind))
@@ -61,12 +63,33 @@ func derive(kind Kind, parts []*Type, fill func(*Type)) *Type {
 	if home == nil {
 		home = Any
 	}
-	t, ok := home.derived.Load(string(key))
-	if !ok {
+	for {
+		if listed, ok := home.derived.Load(string(key)); ok {
+			if t := listed.(weak.Pointer[Type]).Value(); t != nil {
+				return t
+			}
+			home.derived.CompareAndDelete(string(key), listed)
+		}
 		fresh := newType(kind, "")
 		fresh.youngest = youngest
 		fill(fresh)
-		t, _ = home.derived.LoadOrStore(string(key), fresh)
+		entry := listing{weak.Make(home), string(key), weak.Make(fresh)}
+		if _, taken := home.derived.LoadOrStore(entry.key, entry.derived); !taken {
+			runtime.AddCleanup(fresh, listing.remove, entry)
+			return fresh
+		}
 	}
-	return t.(*Type)
+}
+
+// listing is a derived type's entry in its home. It holds neither, as the home may have a field of that type.
+type listing struct {
+	home    weak.Pointer[Type]
+	key     string
+	derived weak.Pointer[Type]
+}
+
+func (l listing) remove() {
+	if home := l.home.Value(); home != nil {
+		home.derived.CompareAndDelete(l.key, l.derived)
+	}
 }

@@ -194,6 +194,7 @@ var methodTable = [...]method{
 	{onAny, "getDeclaredElementType", "", "string", 0},
 	{onAny, "getDeclaredKeyType", "", "string", 0},
 	{onAny, "newInstance", "string typeName", "any", static},
+	{onAny, "parseType", "string typeName, string text", "any", static},
 	{onAny, "getEntry", "any key", "any", 0},
 	{onAny, "setEntry", "any key, any value", "", changes},
 	{onAny, "hasEntry", "any key", "boolean", 0},

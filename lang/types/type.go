@@ -61,6 +61,7 @@ type Type struct {
 	youngest *Type // the newest declared type that this one is made of, or nil
 	derived  sync.Map
 	traits   atomic.Uint32
+	nested   atomic.Int32         // see NestedFields
 	sequence atomic.Pointer[Type] // see InSequence
 	methods  sync.Map             // built-in methods by name, made on first use
 }
@@ -100,6 +101,22 @@ type Constant struct {
 
 // MaxFields is the most fields that an event can have, and the most globals of a monitor.
 const MaxFields = 4000
+
+// MaxNestedFields bounds NestedFields, which can double with each line of source.
+const MaxNestedFields = 1_000_000
+
+// NestedFields counts the fields of a default value, with those of the records in it, but stops just past
+// MaxNestedFields. The type must not contain itself directly.
+func (t *Type) NestedFields() int {
+	n := int(t.nested.Load())
+	if n == 0 && len(t.Fields) > 0 {
+		for _, f := range t.Fields {
+			n = min(n+1+f.Type.NestedFields(), MaxNestedFields+1)
+		}
+		t.nested.Store(int32(n))
+	}
+	return n
+}
 
 var serials atomic.Uint64
 

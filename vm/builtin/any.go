@@ -13,6 +13,7 @@ var anyMethods = methods{
 	"getTypeName":   query(func(v value.Value) value.Value { return typeName(v.HeldType()) }),
 	"valueToString": valueToString,
 	"newInstance":   newInstance,
+	"parseType":     parseType,
 
 	"getEntry":               reflection(getEntry),
 	"setEntry":               reflection(setEntry),
@@ -117,6 +118,18 @@ func newInstance(env Env, _ *types.Action, args []value.Value) (value.Value, err
 		return throw(value.IllegalArgumentException, "%v", err)
 	}
 	return value.Wrap(t, value.Default(t, env.Now())), nil
+}
+
+func parseType(env Env, _ *types.Action, args []value.Value) (value.Value, error) {
+	t, err := types.ParseName(args[1].Str(), env.LookupType)
+	if err != nil {
+		return throw(value.ParseException, "%v", err)
+	}
+	v, err := parseAs(env, t, args[2].Str())
+	if err != nil {
+		return v, err
+	}
+	return value.Wrap(t, v), nil
 }
 
 func getConstant(r reflected) (value.Value, error) {

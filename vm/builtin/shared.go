@@ -25,11 +25,15 @@ var sharedMethods = methods{
 }
 
 func parse(env Env, def *types.Action, args []value.Value) (value.Value, error) {
+	return parseAs(env, def.Owner, args[1].Str())
+}
+
+func parseAs(env Env, t *types.Type, text string) (value.Value, error) {
 	p := &env.Scratch().parser
-	if !def.Owner.IsPrimitive() {
+	if !t.IsPrimitive() {
 		p.Lookup, p.Now = env.LookupType, env.Now()
 	}
-	v, err := p.Parse(def.Owner, args[1].Str())
+	v, err := p.Parse(t, text)
 	p.Lookup = nil
 	return v, err
 }

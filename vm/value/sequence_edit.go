@@ -162,6 +162,9 @@ func (s *Sequence) SetSize(n int, now float64) error {
 		s.storage().truncate(s, n)
 		return nil
 	}
+	if fields := s.typ.Elem.NestedFields(); fields > 0 && n-s.Len > MaxBytes/int(unsafe.Sizeof(Value{}))/fields {
+		return TooLarge("sequence")
+	}
 	if err := s.Reserve(n); err != nil {
 		return err
 	}

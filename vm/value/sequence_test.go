@@ -87,6 +87,7 @@ func TestSequenceLimits(t *testing.T) {
 	requireFault(t, MemoryAllocationException, s.Reserve(MaxBytes/8+1))
 	requireFault(t, MemoryAllocationException, s.SetSize(math.MaxInt, 0))
 	requireFault(t, IllegalArgumentException, s.SetSize(-1, 0))
+	requireFault(t, MemoryAllocationException, NewSequence(types.Location.InSequence()).SetSize(MaxBytes/64+1, 0))
 	assert.Zero(t, s.Len)
 
 	s.Len, s.Cap = MaxBytes/8, MaxBytes/8
