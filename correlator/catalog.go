@@ -16,7 +16,7 @@ import (
 
 // catalog is the code that is loaded.
 type catalog struct {
-	changing sync.Mutex // held through a whole injection or deletion
+	changing chan struct{} // full through a whole injection or deletion
 
 	mu        sync.RWMutex
 	version   atomic.Uint64

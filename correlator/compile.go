@@ -160,7 +160,7 @@ func (b *builder) add(file *ast.File, syntaxErrors diag.List) {
 		errs = b.c.groups.arrange(checked)
 	}
 	if len(b.errors)+len(errs) == 0 {
-		from.unit, errs = compile.Unit(checked, compile.Options{Plain: b.c.config.Unoptimised})
+		from.unit, errs = compile.Unit(checked, compile.Options{Plain: b.c.config.Unoptimised, Cover: b.c.config.Cover})
 		b.units = append(b.units, from.unit)
 	}
 	errs.Sort()

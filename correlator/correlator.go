@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/weir-epl/weir/vm/compile"
 	"github.com/weir-epl/weir/vm/plugin"
 )
 
@@ -31,6 +32,8 @@ type Config struct {
 	// Parallel runs contexts at the same time, on Workers threads. The default is one for each core.
 	Parallel bool
 	Workers  int
+	// SettleEachFile makes a parallel Inject wait until all contexts are idle before it starts the next file.
+	SettleEachFile bool
 	// InputQueueSize is the capacity of each parallel context's queue.
 	InputQueueSize int
 	// SlowAfter is how long a Receiver can hold senders back before it counts as slow. The default is a second.
@@ -75,6 +78,9 @@ type Config struct {
 	// PersistentOnly makes snapshots follow Apama's rule: they keep the state of persistent monitors alone, and of
 	// plug-ins only the MemoryStore's correlator-persistent stores and those in use there. It rules out Parallel.
 	PersistentOnly bool
+
+	// Cover, if set, is asked for a flag for each statement that is compiled. The flag is raised when it runs.
+	Cover compile.Cover
 
 	// Unoptimised compiles without optimisations, and VerifyBytecode checks all that is compiled. Both are for tests.
 	Unoptimised, VerifyBytecode bool
@@ -145,6 +151,7 @@ func New(config Config) *Correlator {
 		config.StartTime = seconds(time.Now())
 	}
 	c := &Correlator{config: config, started: time.Now(), closed: make(chan struct{})}
+	c.catalog.changing = make(chan struct{}, 1)
 	c.spareBatches.New = func() any { return &Batch{} }
 	c.spareDecoders.New = func() any { return c.NewDecoder() }
 	c.SetLogLevel(config.LogLevel)

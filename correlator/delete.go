@@ -24,20 +24,33 @@ type Deletion struct {
 }
 
 // Delete unloads monitors and types. On an error it has deleted nothing.
-func (c *Correlator) Delete(d Deletion) error {
+func (c *Correlator) Delete(d Deletion) error { return c.DeleteContext(context.Background(), d) }
+
+// DeleteContext is to Delete as InjectContext is to Inject, except that a kill acts at once and is never given up.
+func (c *Correlator) DeleteContext(ctx context.Context, d Deletion) error {
 	doomed, err := c.doomed(d)
 	if err != nil {
 		return err
 	}
 	if d.Kill { // before any lock that a stuck onload could hold
 		c.kill(namesOf(doomed))
+		ctx = context.WithoutCancel(ctx)
 	}
 	if doomed = slices.DeleteFunc(doomed, c.catalog.gone); len(doomed) == 0 {
 		return nil
 	}
-	c.catalog.changing.Lock()
-	defer c.catalog.changing.Unlock()
+	if err := c.beginChange(ctx); err != nil {
+		return err
+	}
+	defer c.endChange()
 	return c.input(func() error {
+		var affected []*place
+		if len(c.catalog.monitorsAmong(doomed)) > 0 {
+			affected = c.livePlaces()
+		}
+		if err := c.reach(ctx, affected...); err != nil {
+			return err
+		}
 		// An injection may have added users meanwhile, and a monitor may have ended by itself.
 		rest := slices.DeleteFunc(doomed, c.catalog.gone)
 		if rest, err = c.doomed(Deletion{Names: namesOf(rest), Force: d.Force || d.All}); err != nil {

@@ -2,6 +2,8 @@ package correlator
 
 import (
 	"fmt"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/weir-epl/weir/lang/types"
 	"github.com/weir-epl/weir/vm/value"
@@ -77,8 +79,20 @@ func (e Event) SetInt(i int, n int64) { e.field(i, types.Integer).N = uint64(n) 
 // SetFloat sets a float field.
 func (e Event) SetFloat(i int, f float64) { e.field(i, types.Float).N = value.Float(f).N }
 
-// SetStr sets a string field.
+// SetStr sets a string field. The text must be UTF-8 without NUL. For speed that is checked only by a correlator
+// with a Journal, which refuses an event that it could not replay.
 func (e Event) SetStr(i int, s string) { *e.field(i, types.String) = value.String(s) }
+
+// checkStrings looks at the fields that SetStr can reach.
+func (e Event) checkStrings() error {
+	t := e.record.Type()
+	for i, f := range t.Fields {
+		if f.Type == types.String && (!utf8.ValidString(e.Str(i)) || strings.IndexByte(e.Str(i), 0) >= 0) {
+			return fmt.Errorf("field %s of %s: a string must be UTF-8, and cannot contain NUL", f.Name, t)
+		}
+	}
+	return nil
+}
 
 // Decoder reads events from their text form. It is for one goroutine at a time.
 type Decoder struct {

@@ -1,6 +1,7 @@
 package correlator
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -17,8 +18,15 @@ import (
 // any has an error, nothing is loaded, and the error is a diag.List of them all. It returns when every onload
 // has run. An exception there ends that instance, but does not fail the injection.
 func (c *Correlator) Inject(sources ...Source) error {
-	c.catalog.changing.Lock()
-	defer c.catalog.changing.Unlock()
+	return c.InjectContext(context.Background(), sources...)
+}
+
+// InjectContext is Inject for a caller that may give up while it waits behind other work. Nothing is loaded then.
+func (c *Correlator) InjectContext(ctx context.Context, sources ...Source) error {
+	if err := c.beginChange(ctx); err != nil {
+		return err
+	}
+	defer c.endChange()
 	started := time.Now()
 	units, err := c.compile(sources)
 	if err != nil {
@@ -26,15 +34,41 @@ func (c *Correlator) Inject(sources ...Source) error {
 	}
 	c.noteCompiled(units, started)
 	return c.input(func() error {
+		if err := c.reach(ctx, c.main); err != nil {
+			return err
+		}
 		c.journal.record(&Input{Kind: InputInject, Sources: sources})
 		c.sweep()
 		for _, unit := range units {
+			if c.parallel != nil && c.config.SettleEachFile {
+				c.parallel.settle()
+			}
 			if err := c.start(nil, c.define(unit)); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+// beginChange waits for the injection or deletion under way.
+func (c *Correlator) beginChange(ctx context.Context) error {
+	select {
+	case c.catalog.changing <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (c *Correlator) endChange() { <-c.catalog.changing }
+
+// reach waits for the work queued in some contexts. It is the last point at which a change can be given up.
+func (c *Correlator) reach(ctx context.Context, in ...*place) error {
+	if c.parallel == nil || ctx.Done() == nil {
+		return ctx.Err()
+	}
+	return cmp.Or(c.parallel.await(ctx, in, func(*place) {}), ctx.Err())
 }
 
 // define adds a unit's definitions to the catalog, and returns its monitors.
@@ -69,8 +103,15 @@ func (c *Correlator) start(old, monitors []*contexts.Monitor) error {
 // back meanwhile, so each event meets either the old monitors or the new. An event type can change too, if all
 // that uses it is replaced with it.
 func (c *Correlator) Replace(sources ...Source) error {
-	c.catalog.changing.Lock()
-	defer c.catalog.changing.Unlock()
+	return c.ReplaceContext(context.Background(), sources...)
+}
+
+// ReplaceContext is to Replace as InjectContext is to Inject.
+func (c *Correlator) ReplaceContext(ctx context.Context, sources ...Source) error {
+	if err := c.beginChange(ctx); err != nil {
+		return err
+	}
+	defer c.endChange()
 	started := time.Now()
 	units, replaced, err := c.compileReplacement(sources)
 	if err != nil {
@@ -80,6 +121,9 @@ func (c *Correlator) Replace(sources ...Source) error {
 	c.intake.Lock()
 	defer c.intake.Unlock()
 	return c.input(func() error {
+		if err := c.reach(ctx, c.livePlaces()...); err != nil {
+			return err
+		}
 		c.journal.record(&Input{Kind: InputReplace, Sources: sources})
 		if err := c.flushContexts(context.Background()); err != nil {
 			return err

@@ -89,6 +89,9 @@ func (c *Correlator) accept(channel string, event *value.Record) (*value.Record,
 	}
 	// Apama's input log leaves out what nobody receives, and its users' tests count the lines.
 	if c.journal.to != nil && len(s.recent.contexts)+len(s.recent.watchers) > 0 {
+		if err := (Event{event}).checkStrings(); err != nil {
+			return nil, err
+		}
 		c.journal.record(&Input{Kind: InputEvent, Channel: channel, Event: Event{event}})
 	}
 	s.effects = 0

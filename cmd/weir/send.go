@@ -18,13 +18,15 @@ type sendCommand struct {
 	Fast    bool     `help:"Do not wait for the offsets of BATCH lines."`
 
 	Input sources.InputFlags `embed:""`
+	resumeFlags
 	remoteFlags
 }
 
 func (*sendCommand) Help() string {
 	return `Each line is delivered as soon as it has been read. The command returns when all are queued; "weir flush"
 waits until they have been handled. A line that is rejected is reported as file:line: cause, the rest are still
-sent, and the exit status is 1.
+sent, and the exit status is 1. If the correlator has --data, the command returns when all are synced, and sends
+again what a crash has lost, without duplicates.
 
 Examples:
 
@@ -44,10 +46,12 @@ func (c *sendCommand) Run(ctx context.Context) error {
 	if err := c.Input.Check(files); err != nil {
 		return err
 	}
-	options := client.SendOptions{Input: c.Input, Channel: c.Channel, Loop: c.Loop, IgnoreBatches: c.Fast}
-	options.Rejected = func(file string, r api.Rejection) { fmt.Fprintf(os.Stderr, "%s:%d: %s\n", file, r.Line, r.Cause) }
+	options := client.SendOptions{Input: c.Input, Channel: c.Channel, Loop: c.Loop, IgnoreBatches: c.Fast, Resuming: c.resuming()}
+	stderr, endProgress := run.ShowProgress(os.Stderr, files)
+	options.Rejected = func(file string, r api.Rejection) { fmt.Fprintf(stderr, "%s:%d: %s\n", file, r.Line, r.Cause) }
 	return c.talk(ctx, "weir send", func(to *client.Client) error {
 		result, err := to.SendFiles(ctx, files, options)
+		endProgress()
 		for _, notice := range result.Notices {
 			printNotice(notice)
 		}

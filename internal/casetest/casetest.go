@@ -29,6 +29,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/run"
 	"github.com/weir-epl/weir/internal/sources"
 	"github.com/weir-epl/weir/lang/diag"
@@ -37,8 +38,15 @@ import (
 // Ext is the ending of a case's file name.
 const Ext = ".txtar"
 
-// Options say how cases are compiled and run. The fields are as in run.Options.
-type Options struct{ Unoptimised, VerifyBytecode, Restart bool }
+// Options say how cases are compiled and run.
+type Options struct {
+	// Program is loaded ahead of each case's own sections.
+	Program []correlator.Source
+	// Coverage, if set, is told which statements run.
+	Coverage *Coverage
+	// These are as in run.Options.
+	Unoptimised, VerifyBytecode, Restart bool
+}
 
 // Find returns the path itself if it is a file, and otherwise the cases below it.
 func Find(path string) ([]string, error) {
@@ -72,11 +80,11 @@ func Run(ctx context.Context, path string, options Options) error {
 	if err != nil {
 		return sources.FileError("read", path, err)
 	}
-	c, err := parse(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))
+	c, err := parse(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), options.Program)
 	if err != nil {
 		return err
 	}
-	return c.run(ctx, options)
+	return c.run(ctx, path, options)
 }
 
 type testCase struct {
@@ -85,8 +93,11 @@ type testCase struct {
 	expected []txtar.File
 }
 
-func parse(data []byte) (*testCase, error) {
+func parse(data []byte, program []correlator.Source) (*testCase, error) {
 	c, seen := &testCase{}, map[string]bool{}
+	for _, source := range program {
+		c.plan.AddSource(source.Name, source.Data)
+	}
 	for _, section := range txtar.Parse(data).Files {
 		name := section.Name
 		if seen[name] {
@@ -94,6 +105,8 @@ func parse(data []byte) (*testCase, error) {
 		}
 		seen[name] = true
 		switch {
+		case slices.ContainsFunc(program, func(s correlator.Source) bool { return s.Name == name }):
+			return nil, fmt.Errorf("%s is both a section and a file of the program; rename the section", name)
 		case sources.Ext(name) == sources.SourceExt:
 			c.plan.AddSource(name, section.Data)
 		case sources.FormatOf(name) != "":
@@ -109,7 +122,7 @@ func parse(data []byte) (*testCase, error) {
 		}
 	}
 	if len(c.plan.Sources()) == 0 {
-		return nil, errors.New(`the case has no source; add a section such as "-- app.mon --"`)
+		return nil, errors.New(`the case has no source; add a section such as "-- app.mon --", or name a .mon file`)
 	}
 	if len(c.expected) == 0 {
 		return nil, errors.New("the case expects nothing; add a stdout, output, log or errors section")
@@ -132,11 +145,16 @@ func (c *testCase) expects(name string) bool {
 	return slices.ContainsFunc(c.expected, func(section txtar.File) bool { return section.Name == name })
 }
 
-func (c *testCase) run(ctx context.Context, options Options) error {
+func (c *testCase) run(ctx context.Context, path string, options Options) error {
 	var stdout, output, log, compileErrors capture
 	report, err := run.Run(ctx, &c.plan, run.Options{
 		Flags: c.flags, Stdout: &stdout, Events: &output, Stderr: &log, BriefLog: true, Zone: time.UTC,
 		Unoptimised: options.Unoptimised, VerifyBytecode: options.VerifyBytecode, Restart: options.Restart,
+		Configure: func(config *correlator.Config) {
+			if options.Coverage != nil {
+				config.Cover = options.Coverage.watch(path, options.Program, c.plan.Sources())
+			}
+		},
 	})
 	if list, ok := errors.AsType[diag.List](err); ok && c.expects("errors") {
 		compileErrors = capture(list.Error() + "\n")

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/weir-epl/weir/internal/api"
 	"github.com/weir-epl/weir/internal/sources"
@@ -29,6 +30,7 @@ type SendOptions struct {
 	Loop int
 	// Rejected, if set, is told of each line that the correlator does not take, as soon as that is known.
 	Rejected func(file string, r api.Rejection)
+	Resuming
 }
 
 // SendText sends a few lines, which may be &TIME lines too, and returns when they are queued. The error has the
@@ -39,7 +41,7 @@ func (c *Client) SendText(ctx context.Context, channel, lines string) error {
 		return err
 	}
 	var causes []error
-	_, err = c.readSendReply(ctx, reply, func(r api.Rejection) { causes = append(causes, errors.New(r.Cause)) })
+	_, err = c.readSendReply(ctx, reply, func(r api.Rejection) { causes = append(causes, errors.New(r.Cause)) }, nil)
 	return errors.Join(append(causes, err)...)
 }
 
@@ -73,7 +75,7 @@ func eventFile(path string) (*sources.EventFile, error) {
 		return nil, sources.UsageError(path + `: only events can be sent; "weir inject" loads EPL source`)
 	}
 	open := func() (io.ReadCloser, error) { return os.Open(path) }
-	return &sources.EventFile{Name: path, Open: open, Stream: !info.Mode().IsRegular()}, nil
+	return &sources.EventFile{Name: path, Open: open, Size: info.Size(), Stream: !info.Mode().IsRegular()}, nil
 }
 
 // SendFiles sends event files in order, and returns when their events are queued. Rejected lines are no error:
@@ -130,10 +132,11 @@ func repeatable(files []*sources.EventFile) ([]*sources.EventFile, error) {
 	return all, nil
 }
 
-// Send streams one event file, delivering each line as soon as the source has given it, and returns when all are
-// queued. After an error, a read of the source may still be waiting.
-func (c *Client) Send(ctx context.Context, name string, source io.Reader, options SendOptions) (api.SendResult, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
+// sendOnce is one connection's part of Send. The source is read for as long as whole lasts.
+func (c *Client) sendOnce(whole context.Context, name string, source io.Reader, options SendOptions, box *outbox,
+	rejected func(api.Rejection), connected func(),
+) (api.SendResult, error) {
+	ctx, cancel := context.WithCancelCause(whole)
 	defer cancel(nil)
 	body, lines := io.Pipe()
 	// The transport reports no failure while it waits for more of the body.
@@ -148,33 +151,42 @@ func (c *Client) Send(ctx context.Context, name string, source io.Reader, option
 
 	query, reading := url.Values{"channel": {options.Channel}}, api.Reading{Format: options.Input.FormatOf(name), Options: options.Input.Options}
 	reading.AddTo(query)
+	box.addTo(query)
 	// The correlator replies at once, so nothing is taken from the source if it refuses.
 	reply, err := c.open(traced, http.MethodPost, api.PathSend, query, body)
 	if err != nil {
 		return api.SendResult{}, err
 	}
-	unreadable := make(chan error, 1)
-	go func() {
-		p := newPacer(source, lines, !options.IgnoreBatches && !reading.Format.ByName())
+	connected()
+	copyTo := func(ctx context.Context, to io.Writer) error {
+		p := newPacer(source, to, !options.IgnoreBatches && !reading.Format.ByName())
 		err := p.copy(ctx)
 		if p.unreadable != nil {
-			unreadable <- sources.FileError("read", name, p.unreadable)
+			box.unreadable <- sources.FileError("read", name, p.unreadable)
 		}
-		lines.CloseWithError(err)
-	}()
-	result, err := c.readSendReply(ctx, reply, func(r api.Rejection) {
-		if options.Rejected != nil {
-			options.Rejected(name, r)
+		return err
+	}
+	box.store = reply.Header.Get(api.StoreHeader)
+	if c.durable.Store(box.store != ""); box.store == "" {
+		go func() { lines.CloseWithError(copyTo(ctx, lines)) }()
+	} else {
+		if box.fresh == nil {
+			box.fill(whole, copyTo)
 		}
-	})
+		var pouring sync.WaitGroup
+		pouring.Go(func() { lines.CloseWithError(box.pour(ctx, lines)) })
+		defer pouring.Wait()
+		defer cancel(nil)
+	}
+	result, err := c.readSendReply(ctx, reply, rejected, box.confirm)
 	select {
-	case err = <-unreadable:
+	case err = <-box.unreadable:
 	default:
 	}
 	return result, err
 }
 
-func (c *Client) readSendReply(ctx context.Context, reply *http.Response, rejected func(api.Rejection)) (api.SendResult, error) {
+func (c *Client) readSendReply(ctx context.Context, reply *http.Response, rejected func(api.Rejection), confirmed func(api.Receipt)) (api.SendResult, error) {
 	defer func() { _ = reply.Body.Close() }()
 	for decoder := json.NewDecoder(reply.Body); ; {
 		var line api.SendReply
@@ -184,6 +196,8 @@ func (c *Client) readSendReply(ctx context.Context, reply *http.Response, reject
 		switch {
 		case line.Rejection != nil:
 			rejected(*line.Rejection)
+		case line.Receipt != nil && confirmed != nil:
+			confirmed(*line.Receipt)
 		case line.Result == nil:
 		case line.Result.Error != "":
 			return *line.Result, &ConnectionError{fmt.Sprintf("%s; it took %d events", line.Result.Error, line.Result.Accepted), nil}

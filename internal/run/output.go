@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/weir-epl/weir/correlator"
@@ -125,7 +126,7 @@ func closeFile(file *os.File, err error) error {
 
 func (s *session) output(o correlator.Output) {
 	s.sink.Start()
-	if o.Heard && len(s.options.Channels) == 0 && !s.options.AllChannels {
+	if (o.Heard || forDashboards(o)) && len(s.options.Channels) == 0 && !s.options.AllChannels {
 		s.report.internal.add(o.Channel)
 		return
 	}
@@ -135,6 +136,12 @@ func (s *session) output(o correlator.Output) {
 		s.writeEvent(o)
 	}
 	s.sink.Stop(1)
+}
+
+// forDashboards reports whether an output is the standard library's news of a DataView or a user status.
+func forDashboards(o correlator.Output) bool {
+	return strings.HasPrefix(o.Channel, "com.apama.UserStatus:") ||
+		o.Event.Record() != nil && strings.HasPrefix(o.Event.TypeName(), "com.apama.scenario.")
 }
 
 func (s *session) writeEvent(o correlator.Output) {

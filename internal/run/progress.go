@@ -102,3 +102,35 @@ func (a aboveBar) Write(lines []byte) (int, error) {
 	}
 	return a.direct.Write(lines)
 }
+
+// ShowProgress makes the reading of some files move a bar. It returns the writer for lines to go above the bar, and
+// the function that takes it away.
+func ShowProgress(stderr io.Writer, files []*sources.EventFile) (above io.Writer, end func()) {
+	p := newProgress(stderr, files)
+	if p != nil {
+		p.follow(files)
+	}
+	return p.above(stderr), p.end
+}
+
+func (p *progress) follow(files []*sources.EventFile) {
+	for _, file := range files {
+		if open := file.Open; !file.Stream {
+			file.Open = func() (io.ReadCloser, error) {
+				source, err := open()
+				return followed{source, p}, err
+			}
+		}
+	}
+}
+
+type followed struct {
+	io.ReadCloser
+	progress *progress
+}
+
+func (f followed) Read(buf []byte) (int, error) {
+	n, err := f.ReadCloser.Read(buf)
+	f.progress.add(n)
+	return n, err
+}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/creack/pty"
 	"github.com/stretchr/testify/assert"
@@ -48,4 +49,17 @@ func TestProgressShowsForLongWork(t *testing.T) {
 	require.NoError(t, terminal.Close())
 	rest, _ := io.ReadAll(shown) // a closed terminal ends in an error
 	assert.Equal(t, 1, strings.Count(string(rest), "last line"))
+}
+
+func TestProgressFollowsReading(t *testing.T) {
+	var plan sources.Plan
+	plan.AddEvents("a.evt", []byte("A()\n"))
+	p := &progress{total: 100, started: time.Now().Add(time.Hour)}
+	p.follow(plan.EventFiles())
+	source, err := plan.EventFiles()[0].Open()
+	require.NoError(t, err)
+	data, err := io.ReadAll(source)
+	require.NoError(t, err)
+	assert.Equal(t, "A()\n", string(data))
+	assert.EqualValues(t, 4, p.done)
 }

@@ -3,6 +3,7 @@
 package run
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -64,7 +65,13 @@ func Run(ctx context.Context, plan *sources.Plan, options Options) (*Report, err
 		options.Configure(&s.settings)
 	}
 	options.History.Configure(&s.settings)
-	s.adopt(ctx, correlator.New(s.settings))
+	if options.State == nil {
+		s.adopt(ctx, correlator.New(s.settings))
+	} else if engine, err := correlator.Restore(s.settings, bytes.NewReader(options.State)); err != nil {
+		return &s.report, errors.Join(err, s.closeOutputs())
+	} else {
+		s.adopt(ctx, engine)
+	}
 
 	err = s.execute(ctx)
 	s.close()
@@ -83,6 +90,7 @@ func (s *session) config() correlator.Config {
 	o := &s.options
 	return correlator.Config{
 		Parallel:       o.Parallel,
+		SettleEachFile: true,
 		RealClock:      s.clock.kind == RealClock,
 		StartTime:      s.clock.start,
 		Zone:           o.Zone,

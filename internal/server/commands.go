@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"crypto/md5"
 	"errors"
 	"fmt"
@@ -39,9 +40,9 @@ func (s *Server) inject(w http.ResponseWriter, r *http.Request) error {
 	case injection.Check:
 		err = s.engine.Check(sources...)
 	case injection.Replace:
-		err = s.load(s.engine.Replace, sources)
+		err = s.load(r.Context(), s.engine.ReplaceContext, sources)
 	default:
-		err = s.Inject(sources...)
+		err = s.load(r.Context(), s.engine.InjectContext, sources)
 	}
 	if err == nil {
 		writeJSON(w, http.StatusOK, struct{}{})
@@ -69,15 +70,17 @@ func readInjection(w http.ResponseWriter, r *http.Request) (injection api.Inject
 }
 
 // Inject is the correlator's Inject, with a line in the log for each source that is loaded.
-func (s *Server) Inject(sources ...correlator.Source) error { return s.load(s.engine.Inject, sources) }
+func (s *Server) Inject(sources ...correlator.Source) error {
+	return s.load(context.Background(), s.engine.InjectContext, sources)
+}
 
-func (s *Server) load(inject func(...correlator.Source) error, sources []correlator.Source) error {
+func (s *Server) load(ctx context.Context, inject func(context.Context, ...correlator.Source) error, sources []correlator.Source) error {
 	if err := s.intake.enter(); err != nil {
 		return err
 	}
 	defer s.intake.leave()
 	start := time.Now()
-	if err := inject(sources...); err != nil {
+	if err := inject(ctx, sources...); err != nil {
 		return err
 	}
 	for _, source := range sources {
@@ -87,11 +90,11 @@ func (s *Server) load(inject func(...correlator.Source) error, sources []correla
 	return nil
 }
 
-func (s *Server) delete(_ *http.Request, d api.Deletion) error {
+func (s *Server) delete(r *http.Request, d api.Deletion) error {
 	if d.All == (len(d.Names) > 0) {
 		return errors.New("give either the names to delete, or all")
 	}
-	return s.engine.Delete(correlator.Deletion(d))
+	return s.engine.DeleteContext(r.Context(), correlator.Deletion(d))
 }
 
 func (s *Server) flush(r *http.Request, f api.Flush) error {
@@ -105,7 +108,7 @@ func (s *Server) flush(r *http.Request, f api.Flush) error {
 		s.logRequest(r, "flushAllQueues", count)
 	}
 	for range max(f.Count, 1) {
-		if err := cmp.Or(r.Context().Err(), s.engine.Flush(r.Context())); err != nil {
+		if err := cmp.Or(r.Context().Err(), s.flushAll(r.Context())); err != nil {
 			return err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/weir-epl/weir/internal/api"
 	"github.com/weir-epl/weir/internal/eventio"
 	"github.com/weir-epl/weir/internal/sources"
+	"github.com/weir-epl/weir/internal/store"
 	"github.com/weir-epl/weir/profiler"
 )
 
@@ -26,6 +27,7 @@ type intake struct {
 	who     string
 	reading api.Reading
 	node    profiler.Node
+	again   *resender // nil unless the lines can come twice
 	// channel says where an event goes, or that it is to be left out.
 	channel func(*eventio.Line) (string, bool)
 	// rejected is told of a line after the log is.
@@ -95,7 +97,9 @@ func (in *intake) Read(p []byte) (int, error) {
 }
 
 func (in *intake) take(line *eventio.Line) error {
-	in.line = line.Number
+	if in.line = line.Number; in.again != nil {
+		in.line += in.again.before
+	}
 	switch line.Kind {
 	case eventio.Event:
 		return in.takeEvent(line)
@@ -107,7 +111,7 @@ func (in *intake) take(line *eventio.Line) error {
 		in.flushing = line.Value > 0
 		return in.deliver()
 	case eventio.Bad:
-		in.reject(line.Err, "Failed to parse the event on line %d from %s due to the error: %v", line.Number, in.who, line.Err)
+		in.reject(line.Err, "Failed to parse the event on line %d from %s due to the error: %v", in.line, in.who, line.Err)
 	}
 	return nil
 }
@@ -122,6 +126,10 @@ func (in *intake) takeEvent(line *eventio.Line) error {
 		in.reject(err, `Failed to parse the event "%.1000s" from %s due to the error: %v`, line.Text, in.who, err)
 		return nil
 	}
+	if in.again.has(in.line) {
+		in.result.Accepted++
+		return nil
+	}
 	if in.batch.Add(channel, event); in.flushing || in.batch.Len() == batchSize {
 		return in.deliver()
 	}
@@ -129,25 +137,36 @@ func (in *intake) takeEvent(line *eventio.Line) error {
 }
 
 func (in *intake) moveClock(move func(float64) error, to float64) error {
-	if err := in.deliver(); err != nil {
-		return err
+	if in.again.has(in.line) {
+		return nil
 	}
-	if err := move(to); in.ends(err) {
+	if in.batch.Len() > 0 {
+		if err := in.deliverThrough(in.line - 1); err != nil {
+			return err
+		}
+	}
+	if err := in.again.apply(in.line, func() error { return move(to) }); in.ends(err) {
 		return err
 	} else if err != nil {
+		if errors.Is(err, correlator.ErrRealClock) {
+			err = fmt.Errorf("%w; start it with --clock external", err)
+		}
 		in.reject(err, "Ignored a time event from %s: %v", in.who, err)
 	}
 	return in.settle()
 }
 
-func (in *intake) deliver() error {
+func (in *intake) deliver() error { return in.deliverThrough(in.line) }
+
+// deliverThrough sends the batch, which has the events of the lines up to one.
+func (in *intake) deliverThrough(line int) error {
 	count := int64(in.batch.Len())
-	if count == 0 {
+	if count == 0 && (in.again == nil || line == 0) {
 		return nil
 	}
 	in.meter.Stop(int(count))
 	defer in.meter.Start()
-	err := in.s.engine.SendBatch(in.ctx, &in.batch)
+	err := in.again.apply(line, func() error { return in.s.engine.SendBatch(in.ctx, &in.batch) })
 	if in.ends(err) {
 		return err
 	}
@@ -156,6 +175,7 @@ func (in *intake) deliver() error {
 		count--
 	}
 	in.result.Accepted += count
+	in.again.confirm(api.Receipt{Line: line, Accepted: in.result.Accepted})
 	return in.settle()
 }
 
@@ -181,7 +201,7 @@ func (in *intake) settle() error {
 
 // ends tells an error that ends the stream from one that concerns a line.
 func (in *intake) ends(err error) bool {
-	return errors.Is(err, correlator.ErrClosed) || errors.Is(err, context.Canceled)
+	return errors.Is(err, correlator.ErrClosed) || errors.Is(err, context.Canceled) || errors.Is(err, store.ErrOvertaken)
 }
 
 func (in *intake) reject(cause error, format string, args ...any) {

@@ -15,12 +15,14 @@ import (
 
 // Options tune the compiler.
 type Options struct {
-	Plain bool // make no optimisations
+	Plain bool  // make no optimisations
+	Cover Cover // if set, statements are marked, and the code is plain
 }
 
 // compiler holds what the functions of one file share.
 type compiler struct {
 	optimise bool
+	cover    Cover
 	unit     *bytecode.Unit
 	sources  map[*types.Action]*ir.Func
 	bodies   map[*types.Type]int        // how many listener bodies each owner has, to name the next
@@ -31,7 +33,8 @@ type compiler struct {
 // Unit compiles a checked file. It fails only if an action is beyond the machine's limits.
 func Unit(checked *ir.Unit, options Options) (*bytecode.Unit, diag.List) {
 	c := &compiler{
-		optimise: !options.Plain,
+		optimise: !options.Plain && options.Cover == nil,
+		cover:    options.Cover,
 		unit:     &bytecode.Unit{Source: checked.Source, Types: checked.Types},
 		sources:  make(map[*types.Action]*ir.Func, len(checked.Funcs)),
 		split:    map[*ir.Field]*ir.LocalRef{},

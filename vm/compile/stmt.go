@@ -12,6 +12,7 @@ func (f *function) block(b *ir.Block) {
 	top := f.top
 	for _, s := range b.Stmts {
 		f.pos = s.Position()
+		f.mark(s)
 		if d, ok := s.(*ir.Declare); ok {
 			f.declare(d)
 			continue
