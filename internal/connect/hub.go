@@ -105,10 +105,11 @@ func (h *Hub) Drain(ctx context.Context, role api.Role) error {
 
 // Close ends all connections at once. Close the correlator first, as one may be waiting inside it.
 func (h *Hub) Close() {
-	for _, l := range h.all() {
+	links := h.all()
+	for _, l := range links {
 		l.finish()
 	}
-	for _, l := range h.all() {
+	for _, l := range links {
 		h.cut()
 		<-l.done
 	}

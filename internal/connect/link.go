@@ -27,8 +27,8 @@ type Link struct {
 	Spec
 	hub  *Hub
 	port *correlator.Port // its node in the graph
-	feed Feed     // of a sink that is not a Handler
-	held []Output // taken from the feed, and not yet confirmed
+	feed Feed             // of a sink that is not a Handler
+	held []Output         // taken from the feed, and not yet confirmed
 
 	open     context.Context // ends when it is time to finish
 	stop     context.CancelFunc

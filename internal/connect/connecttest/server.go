@@ -236,3 +236,11 @@ func InOrder(last int) (outs []Out) {
 	}
 	return outs
 }
+
+// Data is the option --data.
+func Data(folder string) Option {
+	return func(o *daemon.Options) { o.Config.Overrides.Correlator.Data.Folder = folder }
+}
+
+// CopyData makes the folder that would be left if an idle server were killed now.
+func CopyData(t *testing.T, from, to string) { require.NoError(t, os.CopyFS(to, os.DirFS(from))) }

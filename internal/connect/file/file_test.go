@@ -80,3 +80,12 @@ func TestASourceWaitsForItsType(t *testing.T) {
 	require.NoError(t, c.Inject(t.Context(), correlator.Source{Name: "echo.mon", Data: []byte(ct.Echo)}))
 	s.Await("out", ct.Carried(1))
 }
+
+func TestWithDataAFileIsReadOnce(t *testing.T) {
+	ct.InFolder(t)
+	for _, lines := range []string{"In(1,\"k\")\n", "In(1,\"k\")\nIn(2,\"k\")\n", "In(3,\"k\")\n"} {
+		ct.Write(t, "in.evt", lines)
+		assert.EqualValues(t, 1, convey(t, "in.evt", "out.evt", ct.Data("data")).Events)
+	}
+	assert.Equal(t, `"out",Out(1,"k",1)`+"\n"+`"out",Out(2,"k",2)`+"\n"+`"out",Out(3,"k",3)`+"\n", ct.Read(t, "out.evt"))
+}

@@ -23,6 +23,7 @@ func program(site *httptest.Server, options, statements string) string {
 	return fmt.Sprintf(`
 		using com.softwareag.connectivity.httpclient.HttpTransport; using com.softwareag.connectivity.httpclient.HttpOptions;
 		using com.softwareag.connectivity.httpclient.Request; using com.softwareag.connectivity.httpclient.Response;
+		event Go {}
 		monitor Client {
 			HttpTransport http := HttpTransport.getOrCreateWithConfigurations("127.0.0.1", %s, %s);
 			action onload() { %s }
@@ -140,4 +141,31 @@ func TestLimits(t *testing.T) {
 		printed(t, program(site, noOptions, `http.createGETRequest("/").execute(show);`), allow(site)+", maxResponseKB: 1"))
 	assert.Equal(t, []string{"504 no response came within 20ms "},
 		printed(t, program(site, `{"timeoutSecs": "900"}`, `http.createGETRequest("/slow").execute(show);`), allow(site)+", timeoutSecs: 0.02"))
+}
+
+func TestARecoveryRepeatsOnlyWhatWasNotAnswered(t *testing.T) {
+	ct.InFolder(t)
+	paths, release := make(chan string, 10), make(chan struct{})
+	site := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if paths <- r.URL.Path; r.URL.Path == "/open" {
+			<-release
+		}
+		_, _ = io.WriteString(w, r.URL.Path)
+	})
+	source := program(site, noOptions, `on Go() {
+		http.createGETRequest("/answered").execute(show); http.createGETRequest("/open").execute(show); }`)
+	settings := "connections: {httpClient: {" + allow(site) + "}}"
+	s := ct.Start(t, source, settings, ct.Data("data"))
+	s.Send("Go()")
+	assert.Equal(t, [2]string{"/answered", "/open"}, [2]string{<-paths, <-paths})
+	s.Send("Go()") // which returns once all before it is synced
+	ct.CopyData(t, "data", "crashed")
+	close(release)
+	require.NoError(t, s.Stop())
+
+	s = ct.Start(t, source, settings, ct.Data("crashed"))
+	require.NoError(t, s.Stop())
+	assert.Equal(t, "/open", <-paths)
+	assert.Empty(t, paths)
+	assert.Contains(t, s.Printed.String(), "200 OK /open")
 }

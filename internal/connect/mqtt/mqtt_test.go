@@ -12,7 +12,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/api"
+	"github.com/weir-epl/weir/internal/connect"
 	ct "github.com/weir-epl/weir/internal/connect/connecttest"
 )
 
@@ -154,4 +156,27 @@ func TestTheSensorsExample(t *testing.T) {
 	broker.publish("sensors/freezer-1/temperature", reading, reading, reading)
 	_, topics := broker.collect(1)
 	assert.Equal(t, []string{"out/freezer-1/warm"}, topics)
+}
+
+func TestWithDataASinkThatIsDownHoldsSendersBackAndResumes(t *testing.T) {
+	ct.InFolder(t)
+	broker := startMosquitto(t, anonymous)
+	broker.watch()
+	s := start(t, both(broker.plain()), ct.Data("data"))
+	broker.publish("in/a", ct.Numbered(ct.InJSON, 1, 10)...)
+	s.Await("out", ct.Carried(10))
+	broker.stop()
+	s.Await("out", ct.In(api.Retrying))
+	s.Send(ct.Numbered(ct.InText, 11, 20)...)
+	require.NoError(t, s.Stop())
+
+	const last = correlator.OutputQueueSize + 4*connect.BatchSize
+	ct.Write(t, "more.evt", strings.Join(ct.Numbered(ct.InText, 21, last), "\n"))
+	configuration := strings.Replace(both(broker.plain()), "sources:", "sources:\n\t\t- {name: more, transport: file, path: more.evt}", 1)
+	s = ct.Start(t, ct.Echo, configuration+"correlator: {maxOutstandingSecs: 0.01}", ct.Data("data"))
+	s.Log.Await(t, "Receiver out .* is slow")
+	s.Await("more", ct.In(api.Connected))
+	broker.start()
+	outs, _ := broker.collect(last)
+	assert.Equal(t, ct.InOrder(last), outs)
 }

@@ -174,3 +174,29 @@ func TestTLSAndCredentials(t *testing.T) {
 	s.Await("out", ct.Carried(1))
 	assert.NotContains(t, s.Log.String(), "-horse")
 }
+
+func TestWithDataNothingIsAppliedOrPublishedTwice(t *testing.T) {
+	ct.InFolder(t)
+	b := startBroker(t, &server.Options{})
+	s := ct.Start(t, ct.Echo, b.plain(), ct.Data("data"))
+	b.publish("in.a", ct.Numbered(ct.InJSON, 1, 50)...)
+	s.Await("out", ct.Carried(50))
+
+	// The crash comes with output that has been published, but that the folder holds as unconfirmed.
+	b.stop()
+	s.Await("out", ct.In(api.Retrying))
+	s.Send(ct.Numbered(ct.InText, 51, 60)...)
+	ct.CopyData(t, "data", "crashed")
+	b.start()
+	s.Await("out", ct.Carried(60))
+	require.NoError(t, s.Stop())
+
+	require.NoError(t, b.DeleteConsumer(t.Context(), "IN", "weir-in")) // so all input is delivered again
+	b.publish("in.a", ct.Numbered(ct.InJSON, 61, 70)...)
+	s = ct.Start(t, ct.Echo, b.plain(), ct.Data("crashed"))
+	assert.EqualValues(t, 10, s.Await("in", ct.Carried(10)).Events)
+	s.Await("out", ct.Carried(20))
+	require.NoError(t, s.Stop())
+	outs, _ := b.collect()
+	assert.Equal(t, ct.InOrder(70), outs)
+}

@@ -106,3 +106,23 @@ func TestTheServersAccessRulesApply(t *testing.T) {
 		assert.Equal(t, http.StatusForbidden, status)
 	}
 }
+
+func TestWithDataAcceptedEventsOutlastACrashAndAStreamResumes(t *testing.T) {
+	ct.InFolder(t)
+	s := ct.Start(t, ct.Echo, configuration, ct.Data("data"))
+	next := follow(t, s)
+	_, reply := s.Call(http.MethodPost, path+"in", `{"n":1,"key":"a"}{"n":2,"key":"b"}`)
+	require.JSONEq(t, `{"accepted":2}`, reply)
+	ct.CopyData(t, "data", "crashed")
+	assert.Contains(t, next(), "id: 1\n")
+	second := next()
+	require.NoError(t, s.Stop())
+
+	s = ct.Start(t, ct.Echo, configuration, ct.Data("crashed"))
+	next = follow(t, s, "Last-Event-ID", "1")
+	assert.Equal(t, second, next())
+	_, reply = s.Call(http.MethodPost, path+"ask", `{"n":3}`)
+	assert.Contains(t, reply, `"count":3`)
+	assert.Contains(t, next(), "id: 3\n")
+	assert.Contains(t, follow(t, s, "Last-Event-ID", "99")(), "event: gap")
+}
