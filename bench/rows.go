@@ -74,8 +74,8 @@ func allRows(quick bool) []row {
 	for _, w := range workload.All() {
 		rows = append(rows, workloadRow(w))
 	}
-	rows = append(rows, heapRow(), startRow(), compileRow(), eventFileRow(), jsonRow(), csvRow(), echoRow(),
-		loopbackRow(), latencyRow(), parallelRow(), idleRow())
+	rows = append(rows, heapRow(), startRow(), compileRow(), eventFileRow(), jsonRow(), csvRow(), echoRow(), historyRow(),
+		loopbackRow(), dataRow(), latencyRow(), parallelRow(), idleRow())
 	rows = append(rows, snapshotRows()...)
 	return append(rows, profilerRows(quick)...)
 }

@@ -180,9 +180,9 @@ func TestMemoryIsBounded(t *testing.T) {
 func BenchmarkTicks(b *testing.B) {
 	c, p := start(b, dataprofile.Options{}, ticks)
 	random, observe := rand.New(rand.NewPCG(1, 2)), p.Tap("bench")
-	records := make([]*value.Record, 4096)
+	records, decoder := make([]*value.Record, 4096), c.NewDecoder()
 	for i := range records {
-		event, err := c.NewDecoder().Decode([]byte(tick{"SYM" + strconv.Itoa(random.IntN(1000)), random.Float64(), random.Int64N(1000)}.String()))
+		event, err := decoder.Decode([]byte(tick{"SYM" + strconv.Itoa(random.IntN(1000)), random.Float64(), random.Int64N(1000)}.String()))
 		require.NoError(b, err)
 		records[i] = event.Clone().Record()
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -13,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/weir-epl/weir/correlator"
@@ -51,6 +51,7 @@ type Recorder struct {
 	starting     sync.Once
 	ending, done chan struct{}
 	cancel       context.CancelFunc
+	complete     atomic.Bool // the last reading has been written
 
 	mu      sync.Mutex
 	run     Run
@@ -201,18 +202,20 @@ func (r *Recorder) Close(cause error, stopped bool) {
 	r.mu.Unlock()
 	close(r.ending)
 
-	fault := errors.New("it did not answer within " + r.setup.timeout().String())
 	select {
 	case <-r.done:
-		fault = r.fault
 	case <-time.After(r.setup.timeout()):
 	}
 	r.mu.Lock()
-	r.cancel() // after which the writer says no more
+	fault := cmp.Or(r.fault, r.lateness())
 	r.mu.Unlock()
-	if fault != nil {
+	if r.cancel(); !r.complete.Load() {
 		r.warnf("The history of run %s in %s is not complete: %v", r.run.ID, r.setup.To, fault)
 	}
+}
+
+func (r *Recorder) lateness() error {
+	return fmt.Errorf("it did not answer within %s", r.setup.timeout())
 }
 
 func (r *Recorder) warnf(format string, args ...any) {

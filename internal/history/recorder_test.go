@@ -76,7 +76,9 @@ func (r *rig) warned() []string {
 	return slices.Clone(r.warnings)
 }
 
-func (r *rig) await(condition func() bool) { require.Eventually(r.t, condition, time.Minute, time.Millisecond) }
+func (r *rig) await(condition func() bool) {
+	require.Eventually(r.t, condition, time.Minute, time.Millisecond)
+}
 
 func (r *rig) run() history.Run {
 	runs, err := history.List(r.t.Context(), r)

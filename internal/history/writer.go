@@ -48,6 +48,7 @@ func (w *writer) work() {
 		run := w.currentRun() // first, so that a run that has ended has all its parts
 		last = run.Outcome != Running
 		w.note(w.save(run))
+		w.complete.Store(last && w.fault == nil)
 		if w.fault == nil && !w.pruned {
 			w.pruned = true
 			if err := w.prune(); err != nil && w.ctx.Err() == nil {
@@ -174,7 +175,7 @@ func (w *writer) write(part string, text []byte) error {
 // request gives the location a limited time. A file system cannot be made to give up, so one that is late is
 // reported, and then waited for.
 func (w *writer) request(call func(context.Context) error) error {
-	late := fmt.Errorf("it did not answer within %s", w.setup.timeout())
+	late := w.lateness()
 	ctx, cancel := context.WithTimeoutCause(w.ctx, w.setup.timeout(), late)
 	defer cancel()
 	answer := make(chan error, 1)

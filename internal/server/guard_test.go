@@ -32,7 +32,8 @@ func secretCalls() [][3]string {
 		{"POST", "/v1/logging", `{"rotate":true}`}, {"PUT", "/logLevel", `{"logLevel":"OFF"}`},
 		{"GET", "/v1/receive"}, {"GET", "/v1/follow"}, {"GET", "/v1/inspect"}, {"GET", "/v1/arguments"}, {"GET", "/v1/logging"},
 		{"GET", "/v1/dataviews"}, {"GET", "/v1/dataviews/a"}, {"GET", "/info/argv"}, {"GET", "/correlator/info"},
-		{"GET", "/correlator/types"},
+		{"GET", "/correlator/types"}, {"GET", "/v1/graph"}, {"GET", "/v1/source?file=a.mon"}, {"GET", "/v1/history"},
+		{"GET", "/v1/history/a/b"}, {"PUT", "/v1/history/a/b"}, {"DELETE", "/v1/history/a"},
 	}
 }
 
