@@ -48,7 +48,9 @@ func (c *sendCommand) Run(ctx context.Context) error {
 	}
 	options := client.SendOptions{Input: c.Input, Channel: c.Channel, Loop: c.Loop, IgnoreBatches: c.Fast, Resuming: c.resuming()}
 	stderr, endProgress := run.ShowProgress(os.Stderr, files)
-	options.Rejected = func(file string, r api.Rejection) { fmt.Fprintf(stderr, "%s:%d: %s\n", file, r.Line, r.Cause) }
+	options.Rejected = func(file string, r api.Rejection) {
+		_, _ = fmt.Fprintf(stderr, "%s:%d: %s\n", file, r.Line, r.Cause)
+	}
 	return c.talk(ctx, "weir send", func(to *client.Client) error {
 		result, err := to.SendFiles(ctx, files, options)
 		endProgress()

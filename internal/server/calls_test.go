@@ -73,7 +73,7 @@ func TestWrongRequestsAreExplained(t *testing.T) {
 		{"GET", "/v1/receive?a=%zz", "", 400, "malformed"},
 		{"GET", "/v1/profile?format=svg", "", 400, "csv, total or pprof"},
 		{"GET", "/debug/pprof/profile?seconds=NaN", "", 400, "above 0 and up to 3600"},
-		{"POST", "/v1/profile", `{"action":"up"}`, 400, "on, off or reset"},
+		{"POST", "/v1/profile", `{"action":"up"}`, 400, "on, off, reset or frequency"},
 		{"POST", "/v1/profile", `{"action":"on","frequency":2000000000}`, 400, "from 1 to 10000"},
 		{"POST", "/v1/inject?check&replace", "event A {}", 400, "cannot be combined"},
 		{"POST", "/v1/delete", "", 400, "either the names"},

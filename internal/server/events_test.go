@@ -177,7 +177,7 @@ func TestAReceiverThatAskedIsDroppedAndTold(t *testing.T) {
 	assert.ErrorIs(t, wait(), context.Canceled)
 	_, err := io.Copy(io.Discard, out)
 	assert.EqualError(t, err, correlator.ErrTooSlow.Error())
-	r.awaitLog(`^WARN External receiver .* disconnected uncleanly: the receiver was dropped`)
+	r.awaitLog(`^WARN External receiver .* disconnected uncleanly: the receiver fell behind`)
 }
 
 func TestReplacementMissesNoEvent(t *testing.T) {
