@@ -27,8 +27,18 @@ func loopbackRow() row {
 	needs := []tool{weirCommand()}
 	return row{
 		name: "serve/send", unit: eventRate,
-		contenders: []contender{{"weir send", needs, loopbackRate}, {fromFile, needs, eventFileRate}},
+		contenders: []contender{{"weir send", needs, loopbackRate()}, {fromFile, needs, eventFileRate}},
 		targets:    []target{{fromFile, 0.5}},
+	}
+}
+
+func dataRow() row {
+	const without = "without"
+	needs := []tool{weirCommand()}
+	return row{
+		name: "serve/data", unit: eventRate,
+		contenders: []contender{{"--data", needs, loopbackRate("--data", "data")}, {without, needs, loopbackRate()}},
+		targets:    []target{{without, 0.25}},
 	}
 }
 
@@ -43,14 +53,15 @@ func latencyRow() row {
 // served is a "weir serve" with a "weir receive" of all its output.
 type served struct {
 	env
+	flags     []string // of the server
 	port      string
 	output    *bufio.Reader
 	processes []*exec.Cmd
 }
 
 // withServer calls measure once the sources are loaded and the receiver has subscribed.
-func (e env) withServer(sources []correlator.Source, measure func(*served) (sample, error)) (sample, error) {
-	s := &served{env: e}
+func (e env) withServer(sources []correlator.Source, measure func(*served) (sample, error), flags ...string) (sample, error) {
+	s := &served{env: e, flags: flags}
 	defer func() {
 		if s.processes != nil && s.client("stop").Run() == nil {
 			for _, process := range s.processes {
@@ -83,7 +94,7 @@ func (s *served) start(sources []correlator.Source) error {
 		return err
 	}
 	s.port = strconv.Itoa(free.Addr().(*net.TCPAddr).Port)
-	args := []string{"serve"}
+	args := append([]string{"serve"}, s.flags...)
 	for _, source := range sources {
 		args, err = append(args, source.Name), errors.Join(err, writeFile(s.scratch, source.Name, source.Data))
 	}
@@ -104,7 +115,11 @@ func (s *served) start(sources []correlator.Source) error {
 	return err
 }
 
-func loopbackRate(e env) (sample, error) {
+func loopbackRate(flags ...string) func(env) (sample, error) {
+	return func(e env) (sample, error) { return sendRate(e, flags) }
+}
+
+func sendRate(e env, flags []string) (sample, error) {
 	w, steps := workload.Named("W1"), e.size(fileTicks)
 	in := w.Input()
 	if err := writeFile(e.scratch, "input.evt", w1Events(in, steps)); err != nil {
@@ -121,7 +136,7 @@ func loopbackRate(e env) (sample, error) {
 			return sample{}, err
 		}
 		return rate(steps, time.Since(start)), checkTally(line, w.Expected(in, steps))
-	})
+	}, flags...)
 }
 
 func loopbackLatency(e env) (sample, error) {

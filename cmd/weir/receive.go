@@ -17,14 +17,18 @@ type receiveCommand struct {
 	Batch      bool           `help:"Add BATCH lines, so that \"weir send\" repeats the output at its original pace."`
 	DropIfSlow bool           `help:"Fail if this command falls behind, rather than hold the correlator back."`
 	Reconnect  bool           `help:"If the correlator goes away, wait for it to come back."`
+	From       uint64         `placeholder:"N" help:"Start at the output with this sequence number; the first is 1. It needs a correlator with --data."`
+	Numbers    bool           `help:"Put each output's sequence number and a space before its line."`
 
+	resumeFlags
 	remoteFlags
 }
 
 func (*receiveCommand) Help() string {
 	return `Without --channel, stdout gets all output as "channel",Event(...) lines. A notice on stderr says when the
 subscription has been made; nothing after that is missed. The command ends with status 0 when the correlator
-shuts down cleanly, and with 1 if the connection breaks.
+shuts down cleanly, and with 1 if the connection breaks. If the correlator has --data, the command instead waits
+for its restart, and goes on with no gap and no duplicate.
 
 Examples:
 
@@ -45,8 +49,12 @@ func (c *receiveCommand) Run(ctx context.Context) error {
 	}
 	return c.talk(ctx, "weir receive", func(from *client.Client) error {
 		return from.PrintEvents(ctx, os.Stdout, client.PrintOptions{
-			Subscription: client.Subscription{Channels: c.Channels, Bare: len(c.Channels) > 0, DropIfSlow: c.DropIfSlow, Format: c.Format},
-			Batches:      c.Batch, ZeroAtFirstBatch: true, Count: int64(c.Count), Reconnect: c.Reconnect,
+			Subscription: client.Subscription{
+				Channels: c.Channels, Bare: len(c.Channels) > 0, DropIfSlow: c.DropIfSlow, Format: c.Format,
+				From: c.From, Numbers: c.Numbers,
+			},
+			Resuming: c.resuming(),
+			Batches:  c.Batch, ZeroAtFirstBatch: true, Count: int64(c.Count), Reconnect: c.Reconnect,
 			Subscribed: func() error {
 				printNotice(fmt.Sprintf("receiving %s from %s", client.DescribeChannels(c.Channels), from.Address()))
 				return nil

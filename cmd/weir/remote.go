@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/weir-epl/weir/internal/client"
 	"github.com/weir-epl/weir/internal/sources"
@@ -27,6 +28,17 @@ func (f remoteFlags) talk(ctx context.Context, name string, fn func(*client.Clie
 		return context.Cause(ctx)
 	}
 	return err
+}
+
+// resumeFlags are for the commands that outlast a crash of a correlator with a data folder.
+type resumeFlags struct {
+	ResumeWithin time.Duration `default:"1m" placeholder:"DURATION" help:"How long to wait for a lost correlator that has --data. The default is 1m, and 0 fails at once."`
+}
+
+func (f resumeFlags) resuming() client.Resuming {
+	return client.Resuming{Patience: f.ResumeWithin, Interrupted: func() {
+		printNotice(fmt.Sprintf("the correlator has gone; waiting up to %s to go on where it left off", f.ResumeWithin))
+	}}
 }
 
 // reportFlags choose between a report for people and one for programs.

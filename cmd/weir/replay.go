@@ -63,7 +63,7 @@ func (c *replayCommand) Run(ctx context.Context) error {
 			Channels: c.Channels, AllChannels: c.AllChannels, Trace: c.Trace, LogLevel: c.LogLevel, Verbose: c.Verbose,
 		},
 		Stdout: os.Stdout, Stderr: os.Stderr, Out: c.Out, Profiling: c.Profiling,
-		Configure: log.Configure, History: recorder,
+		Configure: log.Configure, State: log.Header.State, History: recorder,
 		Drive: func(engine *correlator.Correlator) (err error) {
 			notice, err = log.Replay(engine)
 			return err

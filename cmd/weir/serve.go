@@ -26,6 +26,11 @@ type serveCommand struct {
 	Name        string `placeholder:"NAME" help:"The component's name. The default is correlator."`
 	PIDFile     string `name:"pid-file" placeholder:"FILE" help:"Keep the process ID there."`
 
+	Data             string        `placeholder:"DIR" help:"Keep all state, input and output there, and resume from it. Contexts then take turns on one thread."`
+	IfChanged        *string       `enum:"keep,replace,clear" placeholder:"keep|replace|clear" help:"What to do if the paths differ from the sources in the data folder."`
+	SnapshotInterval time.Duration `placeholder:"DURATION" help:"The time between snapshots. The default is 1m; a fast-growing log brings them forward."`
+	RetainOutput     float64       `placeholder:"MB" help:"How much of the newest output receivers can resume from. The default is 256."`
+
 	LogFile      string            `placeholder:"FILE" help:"Log there instead of to stderr."`
 	LogLevel     logging.LevelFlag `placeholder:"LEVEL" help:"Log from this level up. The default is INFO."`
 	StatusPeriod *time.Duration    `placeholder:"DURATION" help:"The time between status lines. The default is 5s, and 0 turns them off."`
@@ -48,6 +53,7 @@ log files. A flag beats the same setting in the configuration.
 Examples:
 
 	weir serve app.mon
+	weir serve --data state/ app.mon
 	weir serve --port 16000 --config deploy/ -D site=north
 	weir serve --input-log input.log --log-file correlator.log src/`
 }
@@ -72,6 +78,10 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		TLS: config.TLS{CertificateFile: c.TLSCert, KeyFile: c.TLSKey},
 	}
 	*engine = config.Correlator{LogFile: c.LogFile, LogLevel: c.LogLevel, InputLog: c.InputLog, RandomSeed: c.Seed}
+	engine.Data = config.Data{Folder: c.Data, SnapshotIntervalSecs: c.SnapshotInterval.Seconds(), RetainOutputMB: c.RetainOutput}
+	if c.IfChanged != nil {
+		engine.Data.IfChanged = *c.IfChanged
+	}
 	if c.Grace != nil {
 		server.ShutdownGraceSecs = c.Grace.Seconds()
 	}

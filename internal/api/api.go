@@ -35,6 +35,10 @@ const (
 	NameHeader = "Weir-Client"
 	// ErrorTrailer says why a stream of events ended, unless the correlator shut down cleanly.
 	ErrorTrailer = "Weir-Error"
+	// StoreHeader identifies the correlator's data folder, if it has one, to senders and receivers.
+	StoreHeader = "Weir-Store"
+	// SequenceHeader is the sequence number that a stream of output from a data folder starts at.
+	SequenceHeader = "Weir-Sequence"
 )
 
 // Error is the body of a reply whose status is not 200.
@@ -82,10 +86,17 @@ type Deletion struct {
 	Kill  bool     `json:"kill,omitempty"`
 }
 
-// SendReply is one line of the reply to a stream of events. The last has Result, and the others Rejection.
+// SendReply is one line of the reply to a stream of events. The last has Result, and the others one of the rest.
 type SendReply struct {
 	Rejection *Rejection  `json:"rejection,omitempty"`
+	Receipt   *Receipt    `json:"receipt,omitempty"`
 	Result    *SendResult `json:"result,omitempty"`
+}
+
+// Receipt says that a sender's lines up to one are safe, and how many events this request has had accepted by then.
+type Receipt struct {
+	Line     int   `json:"line"`
+	Accepted int64 `json:"accepted"`
 }
 
 // Rejection is a line that the correlator did not take.

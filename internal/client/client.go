@@ -18,6 +18,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/weir-epl/weir/internal/api"
 )
@@ -39,6 +40,7 @@ type Client struct {
 	host      string
 	secure    bool
 	transport *http.Transport
+	durable   atomic.Bool // the correlator had a data folder when events were last sent
 }
 
 // New returns a client. Close it when done.

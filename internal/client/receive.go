@@ -27,6 +27,12 @@ type Subscription struct {
 	Format mapping.Format
 	// DropIfSlow ends the stream with an error, rather than hold the correlator's senders back.
 	DropIfSlow bool
+	// From is the sequence number to start at, of a correlator that has a data folder. 0 means the next.
+	From uint64
+	// Numbers puts its sequence number and a space before each line of such a correlator.
+	Numbers bool
+
+	store string // the data folder that From counts in
 }
 
 // Stream is a correlator's output, as the lines of an event file. An eventio.Reader can split them.
@@ -38,10 +44,15 @@ type Stream struct {
 
 // Receive returns once it has subscribed, so the stream has all later output. Close it when done.
 func (c *Client) Receive(ctx context.Context, s Subscription) (*Stream, error) {
-	return c.stream(ctx, api.PathReceive, url.Values{
+	query := url.Values{
 		"channel": s.Channels, "bare": {strconv.FormatBool(s.Bare)}, "dropIfSlow": {strconv.FormatBool(s.DropIfSlow)},
 		"format": {string(cmp.Or(s.Format, mapping.Text))},
-	})
+		"from":   {strconv.FormatUint(s.From, 10)}, "numbers": {strconv.FormatBool(s.Numbers)},
+	}
+	if s.store != "" {
+		query.Set("store", s.store)
+	}
+	return c.stream(ctx, api.PathReceive, query)
 }
 
 func (c *Client) stream(ctx context.Context, path string, query url.Values) (*Stream, error) {
@@ -82,26 +93,35 @@ type PrintOptions struct {
 	Subscribed func() error
 	// Lost, if set, is told why a stream ended when Reconnect is set. The error is nil after a clean shutdown.
 	Lost func(error)
+	// Resuming applies if the connection breaks and Reconnect is not set. A table is not resumed.
+	Resuming
 }
 
 // PrintEvents writes output as it arrives, in whole lines. It returns nil if the correlator shuts down cleanly or
 // the count is reached.
 func (c *Client) PrintEvents(ctx context.Context, w io.Writer, options PrintOptions) error {
 	p := printer{options: options, w: w, origin: time.Now(), lastBatch: -1, printed: counter{table: options.Format.IsTable()}}
+	wanted, wait := options.Subscription, outage{Resuming: options.Resuming}
+	wanted.Numbers = wanted.Numbers || !wanted.Format.IsTable()
 	for first := true; ; first = false {
-		stream, err := c.Receive(ctx, options.Subscription)
+		stream, err := c.Receive(ctx, wanted)
 		if err == nil {
-			err = p.print(stream)
-			if !options.Reconnect || p.done() || err != nil && !IsConnectionError(err) {
+			err, wait.since = p.print(stream, wanted.Numbers), time.Time{}
+			if !options.Reconnect && (err == nil || p.store == "") || p.done() || err != nil && !IsConnectionError(err) {
 				return err
 			}
-			if options.Lost != nil {
+			if wanted.store, wanted.From = p.store, p.next; options.Reconnect && options.Lost != nil {
 				options.Lost(err)
 			}
-		} else if first || !IsConnectionError(err) && !isShuttingDown(err) {
+		} else if first || !passing(err) {
 			return err
 		}
-		if err := sleep(ctx, retryInterval); err != nil {
+		if options.Reconnect {
+			err = sleep(ctx, retryInterval)
+		} else {
+			err = wait.outlasts(ctx, err)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -117,13 +137,21 @@ type printer struct {
 	w         io.Writer
 	origin    time.Time
 	lastBatch int64
-	printed   counter // only kept up if there is a Count
+	place
+	printed counter // only kept up if there is a Count
 }
 
 func (p *printer) done() bool { return p.options.Count > 0 && p.printed.events == p.options.Count }
 
-func (p *printer) print(stream *Stream) error {
+func (p *printer) print(stream *Stream, numbered bool) error {
 	defer func() { _ = stream.Close() }()
+	if header := stream.reply.Header; numbered {
+		p.store = header.Get(api.StoreHeader)
+		p.next, _ = strconv.ParseUint(header.Get(api.SequenceHeader), 10, 64) // 0 without a data folder
+	}
+	if p.options.Numbers && p.store == "" {
+		return errors.New("output has sequence numbers only if the correlator was started with --data")
+	}
 	if p.options.Subscribed != nil {
 		if err := p.options.Subscribed(); err != nil {
 			return err
@@ -150,6 +178,11 @@ func (p *printer) print(stream *Stream) error {
 }
 
 func (p *printer) write(lines []byte) error {
+	if p.store != "" {
+		if lines = p.unnumber(lines, p.options.Numbers); len(lines) == 0 {
+			return nil
+		}
+	}
 	if p.options.Count > 0 {
 		lines = p.printed.take(lines, p.options.Count)
 	}

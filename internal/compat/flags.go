@@ -102,6 +102,9 @@ func parseFlags(table []option, args []string) (operands []string, err error) {
 
 func applyFlag(table []option, word string, args []string) (rest []string, err error) {
 	name, value, joined := strings.Cut(word, "=")
+	if slices.ContainsFunc(table, func(o option) bool { return slices.Contains(strings.Fields(o.names), word) }) {
+		name, joined = word, false // as with -Pclear=true, whose value is part of its name
+	}
 	at := slices.IndexFunc(table, func(o option) bool {
 		return slices.Contains(strings.Fields(o.names), name) || o.prefix && strings.HasPrefix(word, o.names)
 	})

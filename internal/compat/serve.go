@@ -12,15 +12,13 @@ import (
 	"github.com/weir-epl/weir/internal/daemon"
 )
 
-const persistenceFlags = "-P -Penabled -PsnapshotInterval -PsnapshotIntervalMillis -PadjustSnapshot -PstoreLocation -PstoreName -Pclear"
-
 type serveCommand struct{ config config.Sources }
 
 // flags leaves the ranges of numbers to the configuration, except to keep out 0, which there means "not given".
 func (c *serveCommand) flags() []option {
 	server, engine := &c.config.Overrides.Server, &c.config.Overrides.Correlator
 	const tiny = 0.001
-	return []option{
+	return append([]option{
 		parsed("-p --port", "PORT", "The port. The default is 15903.", func(s string) error {
 			port, err := parseInteger(s, 0, maxPort)
 			server.Port = &port
@@ -52,14 +50,13 @@ func (c *serveCommand) flags() []option {
 			}
 			return nil
 		}),
-		refused(persistenceFlags, "weir has no persistence"),
 		refused("-M --maxoutstandingkb", "a receiver's queue is bounded in events; use --maxoutstandingack"),
 		refused("-XignoreEnqueue", `use "weir replay" to repeat a run`),
 		refused("-l --license", "weir needs no licence"),
 		refused("-j --java -J --javaopt --jmsConfig --distMemStoreConfig", noJava),
 		refused("--runtime-cache", "weir compiles at each injection"),
 		refused("-I --logicalID -r --rnames --lowLatency --highThroughput", "weir has no such setting"),
-	}
+	}, persistenceFlags(&engine.Persistence)...)
 }
 
 func (c *serveCommand) setProperty(values []string) error {

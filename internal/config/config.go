@@ -61,6 +61,8 @@ type TLS struct {
 // Correlator holds the engine's settings.
 type Correlator struct {
 	Initialization Initialization `yaml:"initialization"`
+	Data           Data           `yaml:"data"`
+	Persistence    Persistence    `yaml:"persistence"`
 
 	LogFile     string            `yaml:"logFile"`
 	LogLevel    logging.LevelFlag `yaml:"logLevel"`
@@ -157,8 +159,6 @@ func unsupported(key string) string {
 		return "weir's plug-ins are written in Go and linked in"
 	case "correlator.javaApplicationSupport", "correlator.java", "jvm":
 		return "weir runs no Java"
-	case "correlator.persistence":
-		return "weir does not keep Apama's persistence store"
 	case "correlator.licenseFile":
 		return "weir needs no licence file"
 	case "correlatorLogging":

@@ -24,6 +24,7 @@ import (
 	"github.com/weir-epl/weir/internal/redact"
 	"github.com/weir-epl/weir/internal/server"
 	"github.com/weir-epl/weir/internal/sources"
+	"github.com/weir-epl/weir/internal/store"
 	"github.com/weir-epl/weir/stdlib"
 )
 
@@ -59,6 +60,8 @@ type daemon struct {
 	settings *config.Config
 	plan     *sources.Plan
 	engine   *correlator.Correlator
+	store    *store.Store // nil unless state is kept
+	stored   atomic.Bool  // the store has been started
 	setup    correlator.Config
 	identity server.Identity
 	server   *server.Server
@@ -69,6 +72,7 @@ type daemon struct {
 	closers  []func() error             // of the files, in the order of opening
 
 	hub       connect.Hub
+	specs     []connect.Spec
 	httpCalls stdlib.HTTPCalls
 
 	tracing, printFailed atomic.Bool
@@ -93,7 +97,7 @@ func Run(ctx context.Context, options Options) (err error) {
 	if d.history, err = NewRecorder("serve", d.settings); err != nil {
 		return err
 	}
-	if err := d.checkFiles(); err != nil {
+	if err := cmp.Or(d.checkStore(), d.checkFiles()); err != nil {
 		return err
 	}
 	d.stopping, d.stop = context.WithCancel(ctx)
@@ -101,21 +105,23 @@ func Run(ctx context.Context, options Options) (err error) {
 	d.patience, d.force = context.WithCancelCause(context.WithoutCancel(ctx))
 	defer d.force(nil)
 
-	d.startEngine()
-	defer d.engine.Close()
+	d.setUpEngine()
 	// The sampler and the server must find a thread while every worker is busy.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(d.setup.Workers + 1))
 	// The port comes before any file, so that a second start by mistake leaves the first one's files alone.
 	if err := d.listen(); err != nil {
 		return err
 	}
-	if err := d.openLog(); err != nil {
+	if err := d.startEngine(); err != nil {
 		return errors.Join(err, d.server.Shutdown(ctx))
+	}
+	if err := d.openLog(); err != nil {
+		return errors.Join(err, d.server.Shutdown(ctx), d.closeEngine())
 	}
 	return errors.Join(d.serve(), d.log.Close())
 }
 
-func (d *daemon) startEngine() {
+func (d *daemon) setUpEngine() {
 	from := &d.settings.Correlator
 	from.Workers = cmp.Or(from.Workers, runtime.GOMAXPROCS(0))
 	from.InputQueueSize = cmp.Or(from.InputQueueSize, correlator.DefaultInputQueueSize)
@@ -127,11 +133,12 @@ func (d *daemon) startEngine() {
 	d.settings.Apply(&d.setup)
 	d.setup.Services[stdlib.HTTPClientService] = &d.httpCalls
 	if from.InputLog != "" {
-		d.setup.Parallel, d.setup.Workers, d.setup.Journal = false, 1, &d.journal
+		d.setup.Journal = &d.journal
+	}
+	if d.setup.PersistentOnly = from.Persistence.On(); from.InputLog != "" || d.logsInput() || d.setup.PersistentOnly {
+		d.setup.Parallel, d.setup.Workers = false, 1
 	}
 	d.history.Configure(&d.setup)
-	d.engine = correlator.New(d.setup)
-	d.setup.StartTime = d.engine.Now()
 }
 
 // newID returns a random number of 19 digits, as Apama's component ids are.
@@ -145,7 +152,7 @@ func (d *daemon) listen() (err error) {
 	}
 	userStatus, dataViews := &stdlib.UserStatus{}, &stdlib.DataViews{}
 	d.server, err = server.Listen(server.Config{
-		Correlator: d.engine, Control: control{d}, Identity: d.identity, History: d.history.Location(),
+		Control: control{d}, Identity: d.identity, History: d.history.Location(),
 		Bind: from.BindAddress, Port: *cmp.Or(from.Port, new(defaultPort)),
 		CertFile: from.TLS.CertificateFile, KeyFile: from.TLS.KeyFile, OpenPingAndMetrics: from.OpenMetrics,
 		DropSlowReceivers: d.settings.Correlator.DisconnectSlowReceivers,
@@ -173,7 +180,7 @@ func (d *daemon) serve() error {
 	if err == nil {
 		d.logHeader()
 		d.startHistory()
-		err = d.openConnections(connect.Volatile(d.engine))
+		err = d.openConnections()
 	}
 	if err == nil {
 		d.background.Go(d.logStatus)
@@ -186,6 +193,7 @@ func (d *daemon) serve() error {
 	err = errors.Join(err, d.drain())
 	d.engine.Close()
 	d.closeConnections()
+	err = errors.Join(err, d.closeEngine())
 	d.force(nil)
 	d.background.Wait()
 	for _, closeFile := range d.closers {
@@ -201,8 +209,12 @@ func (d *daemon) serve() error {
 func (d *daemon) work() error {
 	failed := make(chan error, 1)
 	d.background.Go(func() { // a program can hold up the initialization for ever
-		err := d.initialize()
+		err := d.load()
 		if err == nil {
+			err = d.connect()
+		}
+		if err == nil {
+			d.background.Go(d.engine.Start) // a timer that is due may never return
 			d.hub.Start()
 			d.log.Forcef("Correlator, version %s, running", d.identity.Version)
 			d.showConsoleLink()
@@ -215,12 +227,15 @@ func (d *daemon) work() error {
 	select {
 	case err := <-failed:
 		return err
+	case <-d.storeFailed(): // closing the store reports it
+		d.force(errors.New("the data folder has failed"))
+		return nil
 	case <-d.stopping.Done():
 		return nil
 	}
 }
 
-// initialize loads the plan and makes the connections, while clients wait.
+// initialize loads the plan, while clients wait.
 func (d *daemon) initialize() error {
 	if len(d.plan.Steps) > 1 { // nothing runs if a later step would not compile
 		if err := d.engine.Check(d.plan.Sources()...); err != nil {
@@ -237,6 +252,14 @@ func (d *daemon) initialize() error {
 		if err := d.engine.Flush(d.stopping); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// connect makes the connections that had to wait for the programs.
+func (d *daemon) connect() error {
+	if err := cmp.Or(d.stopping.Err(), d.openDurableConnections()); err != nil {
+		return err
 	}
 	for _, c := range d.settings.EngineConnect {
 		err := d.server.Connect(stdlib.Connection{
@@ -280,6 +303,7 @@ func (d *daemon) logStatus() {
 		}
 		status := d.server.Status()
 		d.log.Logf(correlator.Info, "Correlator Status: %s", status.Line())
+		d.logPersistence()
 		if d.journal.Writer != nil && d.journal.Err() != nil {
 			d.logJournalFailure(d.journal.Err())
 		}

@@ -88,15 +88,21 @@ func (d *daemon) openJournal() (err error) {
 	if d.journal.Writer, err = inputlog.Create(*name, d.logJournalFailure); err != nil {
 		return err
 	}
-	err = d.journal.Begin(inputlog.Header{
-		Version: d.identity.Version, Seed: d.setup.Seed, StartTime: d.setup.StartTime,
-		Zone: inputlog.LocalZone(), Unoptimised: d.setup.Unoptimised, Run: d.history.ID(),
-	})
+	if !d.logsInput() || !d.resumed() { // or it begins once the state is recovered
+		err = d.journal.Begin(d.journalHeader())
+	}
 	if err != nil {
 		return d.journal.Close()
 	}
 	d.closers = append(d.closers, d.journal.Close)
 	return nil
+}
+
+func (d *daemon) journalHeader() inputlog.Header {
+	return inputlog.Header{
+		Version: d.identity.Version, Seed: d.setup.Seed, StartTime: d.setup.StartTime,
+		Zone: inputlog.LocalZone(), Unoptimised: d.setup.Unoptimised, Run: d.history.ID(),
+	}
 }
 
 func (d *daemon) logJournalFailure(err error) { d.log.Logf(correlator.Error, "Input log: %v", err) }

@@ -39,9 +39,12 @@ func (d *daemon) logHeader() {
 	if period := d.statusPeriod(); period > 0 {
 		info("Will log queue size every %f seconds", period)
 	}
-	if d.journal.Writer == nil {
+	switch {
+	case d.setup.Parallel:
 		info("Starting scheduler with %d threads", d.setup.Workers)
-	} else {
+	case d.journal.Writer == nil:
+		info("Starting scheduler with 1 threads (contexts take turns, so that their state can be kept)")
+	default:
 		info("Starting scheduler with 1 threads (contexts take turns, so that the input log decides the run)")
 		if kept := d.journal.Kept; kept != "" {
 			info("Kept the earlier input log as %s", kept)
@@ -104,5 +107,5 @@ func (d *daemon) logSettings() {
 	line("Input value - random seed", d.setup.Seed)
 	line("Compiler optimizations", either(d.setup.Unoptimised, "disabled", "enabled"))
 	line("Using EPL runtime", "interpreted")
-	line("Input value - persistence", "disabled")
+	line("Input value - persistence", either(d.store != nil, "enabled", "disabled"))
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/config"
+	"github.com/weir-epl/weir/internal/store"
 )
 
 const (
@@ -66,6 +67,10 @@ func (d *daemon) watchSignals() (release func()) {
 	}
 }
 
+func (d *daemon) grace() time.Duration {
+	return config.Duration(cmp.Or(d.settings.Server.ShutdownGraceSecs, defaultGrace))
+}
+
 // drain finishes the queued work, or says what is discarded if it cannot.
 func (d *daemon) drain() error {
 	cut, cutNow := context.WithCancel(context.Background())
@@ -73,16 +78,19 @@ func (d *daemon) drain() error {
 	done := make(chan error, 1)
 	go func() { done <- d.server.Shutdown(cut) }()
 
-	grace := config.Duration(cmp.Or(d.settings.Server.ShutdownGraceSecs, defaultGrace))
+	grace := d.grace()
 	least, since := math.MaxInt, time.Now()
 	for ticks := time.Tick(drainPoll); d.patience.Err() == nil; {
 		select {
 		case err := <-done:
-			return err
+			if err != nil {
+				return err
+			}
+			return d.lastSnapshot()
 		case <-ticks:
 		case <-d.patience.Done():
 		}
-		status := d.engine.Status()
+		status := d.server.Status()
 		if queued := status.InputQueue + status.OutputQueue; queued < least {
 			least, since = queued, time.Now()
 		} else if time.Since(since) >= grace {
@@ -92,6 +100,11 @@ func (d *daemon) drain() error {
 	left := d.engine.Status() // before the receivers, and with them their queues, are gone
 	if cutNow(); <-done == nil {
 		return nil
+	}
+	if d.store != nil {
+		if d.store.Seal(); d.store.Err() != nil && !errors.Is(d.store.Err(), store.ErrClosed) {
+			return nil // closing the store reports it
+		}
 	}
 	d.recordKill()
 	err := fmt.Errorf("the shutdown was forced, as %w; discarded: %d queued for contexts, %d routed, %d queued for receivers%s",

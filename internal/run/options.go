@@ -57,6 +57,8 @@ type Options struct {
 
 	// Configure, if set, has the last word on the correlator's configuration.
 	Configure func(*correlator.Config)
+	// State, if set, is a snapshot for the correlator to start from.
+	State []byte
 	// Drive, if set, gives the correlator further input after the plan's.
 	Drive func(*correlator.Correlator) error
 	// Doctor asks for Report.Diagnosis.

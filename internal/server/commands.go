@@ -44,6 +44,9 @@ func (s *Server) inject(w http.ResponseWriter, r *http.Request) error {
 	default:
 		err = s.load(r.Context(), s.engine.InjectContext, sources)
 	}
+	if err == nil && !injection.Check {
+		err = s.safe(r.Context())
+	}
 	if err == nil {
 		writeJSON(w, http.StatusOK, struct{}{})
 	}
@@ -94,7 +97,10 @@ func (s *Server) delete(r *http.Request, d api.Deletion) error {
 	if d.All == (len(d.Names) > 0) {
 		return errors.New("give either the names to delete, or all")
 	}
-	return s.engine.DeleteContext(r.Context(), correlator.Deletion(d))
+	if err := s.engine.DeleteContext(r.Context(), correlator.Deletion(d)); err != nil {
+		return err
+	}
+	return s.safe(r.Context())
 }
 
 func (s *Server) flush(r *http.Request, f api.Flush) error {

@@ -37,6 +37,7 @@ type intake struct {
 	meter    *profiler.Meter
 	batch    correlator.Batch
 	line     int
+	position int // for a resender: the line, or in JSON and tables the record, since one line can have many
 	flushing bool
 	result   api.SendResult
 }
@@ -100,6 +101,9 @@ func (in *intake) take(line *eventio.Line) error {
 	if in.line = line.Number; in.again != nil {
 		in.line += in.again.before
 	}
+	if in.position++; !in.reading.Format.ByName() {
+		in.position = in.line
+	}
 	switch line.Kind {
 	case eventio.Event:
 		return in.takeEvent(line)
@@ -126,7 +130,7 @@ func (in *intake) takeEvent(line *eventio.Line) error {
 		in.reject(err, `Failed to parse the event "%.1000s" from %s due to the error: %v`, line.Text, in.who, err)
 		return nil
 	}
-	if in.again.has(in.line) {
+	if in.again.has(in.position) {
 		in.result.Accepted++
 		return nil
 	}
@@ -137,15 +141,15 @@ func (in *intake) takeEvent(line *eventio.Line) error {
 }
 
 func (in *intake) moveClock(move func(float64) error, to float64) error {
-	if in.again.has(in.line) {
+	if in.again.has(in.position) {
 		return nil
 	}
 	if in.batch.Len() > 0 {
-		if err := in.deliverThrough(in.line - 1); err != nil {
+		if err := in.deliverThrough(in.position - 1); err != nil {
 			return err
 		}
 	}
-	if err := in.again.apply(in.line, func() error { return move(to) }); in.ends(err) {
+	if err := in.again.apply(in.position, func() error { return move(to) }); in.ends(err) {
 		return err
 	} else if err != nil {
 		if errors.Is(err, correlator.ErrRealClock) {
@@ -156,7 +160,7 @@ func (in *intake) moveClock(move func(float64) error, to float64) error {
 	return in.settle()
 }
 
-func (in *intake) deliver() error { return in.deliverThrough(in.line) }
+func (in *intake) deliver() error { return in.deliverThrough(in.position) }
 
 // deliverThrough sends the batch, which has the events of the lines up to one.
 func (in *intake) deliverThrough(line int) error {

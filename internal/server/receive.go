@@ -20,7 +20,7 @@ import (
 const writeSize = 64 << 10
 
 func (s *Server) receive(w http.ResponseWriter, r *http.Request) error {
-	query, err := parameters(r, "channel", "bare", "dropIfSlow", "format")
+	query, err := parameters(r, "channel", "bare", "dropIfSlow", "format", "from", "numbers", "store")
 	if err != nil {
 		return err
 	}
@@ -43,6 +43,13 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer s.outflow.leave()
+	stored, err := s.openStored(w, query, config.Channels, format, bare)
+	if err != nil {
+		return err
+	}
+	if config.ListedOnly = stored != nil; stored != nil {
+		defer stored.Close()
+	}
 	connecting := time.Now()
 	receiver := s.engine.Receive(config)
 	node := profiler.Node{Type: "Receiver", Instance: config.Name}
@@ -57,7 +64,12 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) error {
 	s.logf(correlator.Info, "%s added subscriptions: to [%s]", who, channels)
 
 	why, fault := "the connection was closed", error(nil)
-	switch err := pour(r.Context(), startStream(w, "text/plain; charset=utf-8"), receiver, meter, port, format, bare); {
+	if to := startStream(w, "text/plain; charset=utf-8"); stored != nil {
+		err = stored.pour(r.Context(), s.outflow.open, to, port)
+	} else {
+		err = pour(r.Context(), to, receiver, meter, port, format, bare)
+	}
+	switch {
 	case errors.Is(err, io.EOF):
 		why, fault = errShuttingDown.Message, s.outflowFault()
 	case !errors.Is(err, context.Canceled):
@@ -104,9 +116,11 @@ func endStream(w http.ResponseWriter, fault error) {
 	}
 }
 
+func newLineBreaks() *strings.Replacer { return strings.NewReplacer("\n", `\n`, "\r", `\r`) }
+
 func pour(ctx context.Context, to stream, from *correlator.Receiver, meter *profiler.Meter, port *correlator.Port, format mapping.Format, bare bool) error {
 	writer := mapping.NewWriter(format, bare)
-	lineBreaks := strings.NewReplacer("\n", `\n`, "\r", `\r`)
+	lineBreaks := newLineBreaks()
 	for buf := []byte(nil); ; {
 		outputs, err := from.Next(ctx)
 		if err != nil {

@@ -20,11 +20,15 @@ const probeInterval, lingerInterval = 250 * time.Millisecond, 5 * time.Milliseco
 var errSenderGone = errors.New("the connection broke in the middle of a stream of events")
 
 func (s *Server) send(w http.ResponseWriter, r *http.Request) error {
-	query, err := parameters(r, append(api.ReadingParameters(), "channel")...)
+	query, err := parameters(r, append(api.ReadingParameters(), "channel", "sender", "line", "store")...)
 	if err != nil {
 		return err
 	}
 	reading, err := api.ParseReading(query)
+	if err != nil {
+		return err
+	}
+	again, err := s.resenderOf(w, query)
 	if err != nil {
 		return err
 	}
@@ -36,7 +40,7 @@ func (s *Server) send(w http.ResponseWriter, r *http.Request) error {
 		s.intake.leave()
 		return err
 	}
-	result := s.takeEvents(r, x, query.Get("channel"), reading)
+	result := s.takeEvents(r, x, query.Get("channel"), reading, again)
 	if x.reply(api.SendReply{Result: &result}); result.Error != "" {
 		x.linger()
 		panic(http.ErrAbortHandler) // the one way to close a connection whose reply has begun
@@ -45,10 +49,11 @@ func (s *Server) send(w http.ResponseWriter, r *http.Request) error {
 }
 
 // takeEvents reads a sender's stream, and leaves the intake that the caller has entered.
-func (s *Server) takeEvents(r *http.Request, x *exchange, fallback string, reading api.Reading) api.SendResult {
+func (s *Server) takeEvents(r *http.Request, x *exchange, fallback string, reading api.Reading, again *resender) api.SendResult {
 	defer s.intake.leave()
 	defer x.endWatch()
-	in := intake{s: s, ctx: x.alive, source: x, reading: reading, who: s.senderArrived(r)}
+	defer again.sendReceipts(x)()
+	in := intake{s: s, ctx: x.alive, source: x, reading: reading, again: again, who: s.senderArrived(r)}
 	in.node = profiler.Node{Type: "Sender", Instance: clientName(r)}
 	in.rejected = func(r api.Rejection) { x.reply(api.SendReply{Rejection: &r}) }
 	in.channel = func(line *eventio.Line) (string, bool) {
@@ -57,7 +62,9 @@ func (s *Server) takeEvents(r *http.Request, x *exchange, fallback string, readi
 		}
 		return fallback, true
 	}
-	if err := in.run(); err != nil && s.intake.open.Err() != nil {
+	if err, unsafe := in.run(), s.safe(x.alive); unsafe != nil {
+		in.result.Error = unsafe.Error()
+	} else if err != nil && s.intake.open.Err() != nil {
 		in.result.Error = errShuttingDown.Message
 	} else if err != nil {
 		in.result.Error = errSenderGone.Error()

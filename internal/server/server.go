@@ -25,10 +25,11 @@ import (
 	"github.com/weir-epl/weir/internal/connect"
 	"github.com/weir-epl/weir/internal/doctor"
 	"github.com/weir-epl/weir/internal/history"
+	"github.com/weir-epl/weir/internal/store"
 	"github.com/weir-epl/weir/stdlib"
 )
 
-// Config sets up a server. Correlator and Control are required.
+// Config sets up a server. Control is required, and so is Correlator unless Attach follows.
 type Config struct {
 	Correlator *correlator.Correlator
 	Control    Control
@@ -84,6 +85,7 @@ type Control interface {
 type Server struct {
 	config   Config
 	engine   *correlator.Correlator
+	store    *store.Store // nil without a data folder
 	listener net.Listener
 	http     http.Server
 	guard    guard
@@ -103,6 +105,7 @@ type Server struct {
 	// program is collected every few thousand events that are queued, which doubles their cost.
 	headroom []byte
 
+	serving  atomic.Bool
 	stopping sync.Once
 	stopped  chan struct{} // closed once the port is free and stopErr is set
 	stopErr  error
@@ -113,7 +116,7 @@ const headroomSize = 32 << 20
 // Listen takes the port and writes the token file. Call Shutdown when done, whether or not Serve was called.
 func Listen(config Config) (*Server, error) {
 	config.fillDefaults()
-	s := &Server{config: config, engine: config.Correlator, stopped: make(chan struct{})}
+	s := &Server{config: config, stopped: make(chan struct{})}
 	if err := s.listen(); err != nil {
 		return nil, err
 	}
@@ -125,13 +128,22 @@ func Listen(config Config) (*Server, error) {
 	s.intake.init()
 	s.outflow.init()
 	s.background.init()
-	s.startGauge()
-	s.startDoctor()
 	s.http = http.Server{
-		Handler: s.routes(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
 		ConnContext: s.peers.add, ConnState: s.connectionChanged, ErrorLog: log.New(httpLog{s}, "", 0),
 	}
+	if config.Correlator != nil {
+		s.Attach(config.Correlator, nil)
+	}
 	return s, nil
+}
+
+// Attach gives the server its correlator, and the data folder, if any, that must be started before Serve.
+func (s *Server) Attach(engine *correlator.Correlator, data *store.Store) {
+	s.engine, s.store = engine, data
+	s.http.Handler = s.routes()
+	s.startGauge()
+	s.startDoctor()
 }
 
 func (c *Config) fillDefaults() {
@@ -197,6 +209,7 @@ func (s *Server) TokenFile() string { return s.guard.files.Token }
 
 // Serve answers requests. It returns nil once Shutdown has freed the port, which is before Shutdown returns.
 func (s *Server) Serve() error {
+	s.serving.Store(true)
 	err := s.http.Serve(s.listener)
 	if s.intake.open.Err() != nil {
 		return nil
@@ -231,11 +244,17 @@ func (s *Server) Shutdown(ctx context.Context) error {
 
 func (s *Server) drain(ctx context.Context) error {
 	err := s.intake.close(ctx)
+	if s.engine == nil {
+		return err
+	}
 	if err == nil {
 		err = s.drainEndpoints(ctx)
 	}
 	if err == nil {
 		err = s.flushUnlessStuck(ctx)
+	}
+	if err == nil && s.serving.Load() {
+		err = s.safe(ctx)
 	}
 	if err != nil {
 		s.outflow.shut(errCutShort)

@@ -50,6 +50,10 @@ func (s *Server) Status() api.Status {
 		Unheard: orEmpty(e.Unheard), User: orEmpty(s.config.UserStatus.All()),
 	}
 	status.Connections = s.endpointCounts()
+	if s.store != nil {
+		status.OutputQueue += s.store.Backlog()
+		status.Receivers = max(status.Receivers-1, 0) // the data folder's own subscription
+	}
 	status.VirtualKB, status.ResidentKB = memory()
 	status.SwapIn, status.SwapOut = s.gauge.swapRates()
 	s.gauge.latest.Store(new(status))

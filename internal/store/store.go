@@ -144,7 +144,7 @@ func (s *Store) Start() error {
 		return err
 	}
 	s.background.Go(s.snapshotRegularly)
-	return nil
+	return s.Sync(context.Background()) // for the release of the output so far
 }
 
 // Done is closed when the store has failed or been closed. Err then says which.
