@@ -188,8 +188,7 @@ func (w *writer) request(call func(context.Context) error) error {
 		return nil
 	case <-ctx.Done():
 		w.note(late)
-		<-answer
-		return late
+		return cmp.Or(late, <-answer)
 	}
 }
 
