@@ -17,7 +17,7 @@ func historyRow() row {
 	return row{
 		name: "run/history", unit: eventRate,
 		contenders: []contender{{"weir, recorded", needs, recordedRate}, {plain, needs, eventFileRate}},
-		targets:    []target{{plain, 1 / 1.1}},
+		targets:    []target{{plain, 0.91}},
 	}
 }
 
