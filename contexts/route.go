@@ -93,7 +93,9 @@ func (c *Context) Process(event *value.Record, external bool) {
 func (c *Context) drain() {
 	newest := 0 // the entries from here on are still in the order routed
 	for len(c.routed) > 0 && !c.stopped {
-		slices.Reverse(c.routed[newest:])
+		if len(c.routed) > newest+1 {
+			slices.Reverse(c.routed[newest:])
+		}
 		newest = len(c.routed) - 1
 		w := c.routed[newest]
 		c.routed[newest].item = nil
@@ -101,7 +103,10 @@ func (c *Context) drain() {
 
 		switch item := w.item.(type) {
 		case *value.Record:
-			state := c.eventState(item.Type())
+			state := c.events.get(item.Type().Serial)
+			if state == nil {
+				state = c.newEventState(item.Type())
+			}
 			switch {
 			case w.kind == completedEvent:
 				c.trigger(state, item, ast.Completed)

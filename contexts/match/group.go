@@ -105,6 +105,9 @@ func (g *Group) Add(e *Entry, operands []value.Value) error {
 			return s.refuseNaN(s.key)
 		}
 		key, hash := s.index.hasher.digest(operand, s.key.kind)
+		if splits(operand, s.key.kind) {
+			key, hash = s.index.hasher.split(operand.Str())
+		}
 		e.key, e.hash = key, hash
 		var list **Entry
 		if !s.lists.lacks(hash) {

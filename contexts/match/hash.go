@@ -48,6 +48,36 @@ func (h *hasher) digest(v value.Value, kind types.Kind) (key value.Value, hash u
 	return value.Int(int64(word)), h.mix(word>>6, 0, 0) + uint32(word&63)*(0x9e<<24+1)
 }
 
+// A lone equality on a string of these lengths has the first seven bytes in its key, and the last four in its
+// hash, by a mixing that can be undone. Key and hash together then stand for the string, and comparing them spares
+// a cache miss.
+const shortestSplit, longestSplit = 8, 11
+
+const restFactor, restInverse = 0x9e3779b1, 0x0e8b2f51 // their product is 1
+
+func splits(v value.Value, kind types.Kind) bool {
+	return kind == types.KindString && uint(len(v.Str())-shortestSplit) <= longestSplit-shortestSplit
+}
+
+// split is digest for a string that splits.
+func (h *hasher) split(s string) (key value.Value, hash uint32) {
+	word := binary.LittleEndian.Uint64([]byte(s))&(1<<56-1) | uint64(len(s))<<56 | signBit
+	rest := binary.LittleEndian.Uint32([]byte(s[len(s)-4:])) * restFactor
+	return value.Int(int64(word)), rest ^ rest>>16 ^ h.mix(word, 0, 0)
+}
+
+// join undoes split. It is false for a key that did not come from there.
+func (h *hasher) join(key value.Value, hash uint32, kind types.Kind) (string, bool) {
+	word := uint64(key.Int())
+	n := int(word &^ signBit >> 56)
+	if kind != types.KindString || word&signBit == 0 || n < shortestSplit {
+		return "", false
+	}
+	rest := hash ^ h.mix(word, 0, 0)
+	text := binary.LittleEndian.AppendUint64(nil, word)[:n-4]
+	return string(binary.LittleEndian.AppendUint32(text, (rest^rest>>16)*restInverse)), true
+}
+
 // mix multiplies twice: after only the first, some seeds crowd consecutive integers together.
 func (h *hasher) mix(a, b uint64, length int) uint32 {
 	high, low := bits.Mul64(a^h.left, b^h.right)

@@ -45,8 +45,14 @@ func (x *Index) Match(event *value.Record, hits []*Entry) []*Entry {
 		case oneList:
 			hits = s.all.appendTo(hits)
 		case listPerKey:
-			key, hash := x.hasher.digest(*event.Field(s.key.field), s.key.kind)
-			if first := s.lists.likely(hash); first != nil && first.key == key {
+			var key value.Value
+			var hash uint32
+			if v := *event.Field(s.key.field); splits(v, s.key.kind) {
+				key, hash = x.hasher.split(v.Str())
+			} else {
+				key, hash = x.hasher.digest(v, s.key.kind)
+			}
+			if first := s.lists.likely(hash); first != nil && first.key == key && first.hash == hash {
 				hits = first.appendTo(hits)
 			} else if list := s.findList(hash, key); list != nil {
 				hits = (*list).appendTo(hits)

@@ -206,3 +206,14 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 		}), "%+v", tests)
 	}
 }
+
+func TestASplitStringCanBeJoinedAgain(t *testing.T) {
+	h := newHasher()
+	for _, text := range []string{"SYM12345", "SYM123456", "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff", "grüß dich"} {
+		require.True(t, splits(value.String(text), types.KindString), text)
+		key, hash := h.split(text)
+		joined, ok := h.join(key, hash, types.KindString)
+		require.True(t, ok)
+		require.Equal(t, text, joined)
+	}
+}

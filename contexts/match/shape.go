@@ -69,7 +69,7 @@ func (s *shape) findList(hash uint32, key value.Value) **Entry {
 	for step := 0; ; step++ {
 		b := s.lists.bucketAt(hash, step)
 		for set := b.candidates(hash); set != 0; set = set.rest() {
-			if i := set.first(); sameKey(b.slots[i].key, key, s.key.kind) {
+			if i := set.first(); b.slots[i].hash == hash && sameKey(b.slots[i].key, key, s.key.kind) {
 				return &b.slots[i]
 			}
 		}

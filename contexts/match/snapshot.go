@@ -67,7 +67,11 @@ func (g *Group) operands(e *Entry, into []value.Value) {
 	case oneList:
 		return
 	case listPerKey:
-		into[0] = undigest(e.key, s.key.kind)
+		if text, ok := s.index.hasher.join(e.key, e.hash, s.key.kind); ok {
+			into[0] = value.String(text)
+		} else {
+			into[0] = undigest(e.key, s.key.kind)
+		}
 		return
 	}
 	n := e.node()
