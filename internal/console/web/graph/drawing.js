@@ -38,7 +38,7 @@ function place({ boxes, arrows }, rankdir) {
 
 export class Drawing {
 	#shape = "";
-	#placed = new Graph();
+	#placed = new Graph().setGraph({});
 	#marks = svg("g");
 	element = svg("g", {},
 		svg("marker", { id: "head", viewBox: "0 0 10 10", refX: 9, refY: 5, markerWidth: 9, markerHeight: 9, markerUnits: "userSpaceOnUse", orient: "auto" },

@@ -39,7 +39,7 @@ export function measure(now, before) {
 	const times = lately ? recent : nodes.map((node) => node.cpu);
 	const all = sum(times) + Math.max(now.engineCpu - (lately ? before?.engineCpu ?? 0 : 0), 0);
 	const boxes = nodes.map((node, i) => {
-		const share = all ? times[i] / all : 0, earlier = nodesBefore.get(node.id);
+		const share = all >= HOT_NANOSECONDS ? times[i] / all : 0, earlier = nodesBefore.get(node.id);
 		return { ...node, flow: flow(eventsOf(node), earlier ? eventsOf(earlier) : 0), share, hot: share >= HOT_SHARE && times[i] >= HOT_NANOSECONDS };
 	});
 	const arrows = [...edgesByEnds(now)].map(([ends, edges]) => ({
