@@ -73,6 +73,7 @@ func (f *family) restoreListener(in *Instance, after *attempt) *attempt {
 	}
 	for rank := forks; rank > 0; rank-- {
 		last = c.newAttempt(s, in, last)
+		s.forks++
 		last.listener, last.state = first.listener, f.state(s, nil)
 		last.needExtra().first, last.extra.rank = first, uint64(rank)
 	}
