@@ -89,6 +89,7 @@ func (s *crashSite) load(more func(part int) bool, meanwhile func(server *exec.C
 	first, ended := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(ended)
+		defer received.Store(-1)
 		for lines := bufio.NewScanner(output); lines.Scan(); {
 			if text.WriteString(lines.Text() + "\n"); received.Add(1) == 1 {
 				close(first)
@@ -144,7 +145,8 @@ func TestKillsLoseNothing(t *testing.T) {
 			if n%3 == 2 { // in the recovery, if it is as long as the last one
 				time.Sleep(time.Duration(random.Float64() * float64(startUp)))
 			} else {
-				require.Eventually(t, func() bool { return received.Load() > before }, time.Minute, time.Millisecond)
+				require.Eventually(t, func() bool { return received.Load() != before || before < 0 }, time.Minute, time.Millisecond)
+				require.Positive(t, received.Load(), "the receiver could not resume")
 				startUp = time.Since(began)
 				time.Sleep(time.Duration(random.IntN(60_000)) * time.Microsecond)
 			}

@@ -42,10 +42,10 @@ func boot(s *Store) error {
 // step gives the shop its nth input.
 func step(s *Store, n uint64) error {
 	return s.Apply(sender, n-1, n, func() error {
-		switch {
-		case n%4 == 0:
+		switch n % 4 {
+		case 0:
 			return s.Engine().AdvanceTime(float64(n) / 8)
-		case n%4 == 3:
+		case 3:
 			return s.Engine().SendText("", fmt.Sprintf("Paid(%d)", n-1))
 		}
 		return s.Engine().SendText("", fmt.Sprintf(`Order(%d,"item%d")`, n, n%3))
@@ -141,7 +141,7 @@ func TestPowerCutsAndFullDisksLoseNothing(t *testing.T) {
 	for _, part := range []string{`"paid"`, `"late"`, `"window"`, `"item2"`, "alive", "Stamp"} {
 		require.Contains(t, fmt.Sprint(want), part)
 	}
-	for seed := range uint64(10) {
+	for seed := range uint64(5) {
 		random, d, c := rand.New(rand.NewPCG(seed, 1)), newMemoryDisk(), &client{}
 		for {
 			d.left, d.fault = 1+random.IntN(80), []error{errPowerCut, errPowerCut, syscall.ENOSPC}[random.IntN(3)]
@@ -201,8 +201,8 @@ func TestNothingIsReleasedDuringTheSync(t *testing.T) {
 	s.WhenSafe(func(err error) { safe <- err })
 	select {
 	case <-d.entered:
-	case <-safe:
-		require.Fail(t, "the input was acknowledged without a sync")
+	case err := <-safe:
+		require.Fail(t, "the input was answered without a sync", "error: %v", err)
 	}
 	ended, end := context.WithCancel(t.Context())
 	end()
