@@ -86,7 +86,7 @@ func pastShipments(t *testing.T, browser context.Context, folder string) {
 	firstEvent, _, _ := strings.Cut(readFile(t, "../../examples/shipments/day.evt"), "\n")
 	p.await(".samples li", firstEvent)
 	p.picture("Data")
-	p.see("Log", "td", "running")
+	p.see("Log", "td", "Added monitor shipments.Orders")
 	p.see("Metrics", ".u-legend", "Received")
 	p.see("Graph", ".node.hot", "shipments.Orders")
 	p.see("Flame graph", "#stack-chart", "withLabel")

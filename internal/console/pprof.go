@@ -90,6 +90,14 @@ func lendSources(samples *profile.Profile, folder string, text func(string) (str
 	return renames, nil
 }
 
+// withoutTypeArguments shortens a method's name, which pprof would cut at a dot between the angle brackets.
+func withoutTypeArguments(name string) string {
+	if open, end := strings.Index(name, "<"), strings.LastIndex(name, ">"); 0 <= open && open < end {
+		return name[:open] + name[end+1:]
+	}
+	return name
+}
+
 // toPprof keeps the stacks that used the processor.
 func toPprof(from history.Profile) *profile.Profile {
 	mapping := &profile.Mapping{ID: 1, File: "EPL", HasFunctions: true, HasFilenames: true, HasLineNumbers: true}
@@ -106,7 +114,7 @@ func toPprof(from history.Profile) *profile.Profile {
 		for _, frame := range stack.Frames {
 			action := history.Frame{Name: frame.Name, File: frame.File}
 			if functions[action] == nil {
-				functions[action] = &profile.Function{ID: uint64(len(functions) + 1), Name: frame.Name, Filename: frame.File}
+				functions[action] = &profile.Function{ID: uint64(len(functions) + 1), Name: withoutTypeArguments(frame.Name), Filename: frame.File}
 				out.Function = append(out.Function, functions[action])
 			}
 			if locations[frame] == nil {

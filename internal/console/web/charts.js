@@ -9,7 +9,7 @@ import uPlot from "./third_party/uplot/uPlot.esm.js";
 /** @typedef {Counts & {seconds: number, memory: number}} Reading */
 /** @typedef {{title: string, series: [string, keyof Reading][], rate?: boolean, format?: (n: number) => string}} Chart */
 
-const HEIGHT = 180;
+const HEIGHT = 150;
 
 /** @param {string} name */
 const colour = (name) => () => getComputedStyle(document.documentElement).getPropertyValue(name);
@@ -19,13 +19,13 @@ function plot({ series, format = compact }, holder) {
 	const axis = { stroke: colour("--muted"), grid: { stroke: colour("--line"), width: 1 }, ticks: { show: false }, font: "11px system-ui" };
 	return new uPlot({
 		width: 400, height: HEIGHT, cursor: { y: false, drag: { x: false }, sync: { key: "time" } },
-		scales: { y: { range: (_plot, _least, most) => [0, Math.max(1.1 * most, 4)] } },
+		scales: { x: { range: (_plot, first, last) => [first, Math.max(last, first + 5)] }, y: { range: (_plot, _least, most) => [0, Math.max(1.1 * most, 4)] } },
 		axes: [
 			{ ...axis, size: 28, space: 90, incrs: [1, 2, 5, 10, 30, 60, 300, 900, 3600, 21600, 86400, 604800], values: (_plot, ticks) => ticks.map((t) => clock(1000 * t)) },
 			{ ...axis, size: 58, values: (_plot, ticks) => ticks.map(format) },
 		],
 		series: [{}, ...series.map(([label], i) => /** @type {uPlot.Series} */ ({
-			label, stroke: colour(`--series-${i}`), width: 2, points: { show: false },
+			label, stroke: colour(`--series-${i}`), width: 2, points: { show: (self) => self.data[0].length < 3 },
 			value: (self, value, index) => format(value ?? self.data[index]?.at(-1) ?? 0), // the latest, unless one is pointed at
 		}))],
 	}, [[], ...series.map(() => [])], holder);

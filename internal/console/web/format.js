@@ -7,7 +7,7 @@ const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
 /** @param {number} n */
 export const count = (n) => whole.format(n);
 /** @param {number} n */
-export const compact = (n) => brief.format(n);
+export const compact = (n) => brief.format(Math.round(10 * n) / 10);
 /** @param {number} n */
 export const decimal = (n) => precise.format(n);
 /** @param {number} n @param {string} noun */
@@ -30,6 +30,8 @@ export const bytes = (n) => scaled(n, [["B", 1], ["kB", 1e3], ["MB", 1e6], ["GB"
 export const moment = (time) => new Date(time).toLocaleString("sv"); // Swedish order is ISO's
 /** @param {string | number} time */
 export const clock = (time) => moment(time).slice(11);
+/** @param {string} name */
+export const unqualified = (name) => name.replace(/^.*\./, "");
 /** @param {string} file */
 export const baseName = (file) => file.replace(/^.*[\\/]/, "");
 /** @param {{start: string, updated: string, end?: string}} run */

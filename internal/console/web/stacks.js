@@ -1,7 +1,8 @@
 // Sums over a profile's stacks, and the way down from a profile to a line: context, then monitor, then source.
 
+import { h } from "./dom.js";
 import { baseName, duration } from "./format.js";
-import { code, empty, link, meter, table } from "./parts.js";
+import { empty, link, meter, table } from "./parts.js";
 
 /** @import {Crumb, Page} from "./page.js" */
 /** @import {Subject} from "./subject.js" */
@@ -37,12 +38,19 @@ export const byLine = (stacks) => sums(stacks, (stack) => JSON.stringify(placeOf
 export const sourceLink = (subject, { file, line }, scope = {}) =>
 	file && link(subject.href("source", { ...scope, file, line }), `${baseName(file)}:${line}`);
 
+/** @param {Stack} stack */
+function actionOf(stack) {
+	const name = (placeOf(stack) ?? stack.frames?.[0])?.name ?? "";
+	const own = name.replace(`${stack.monitor}.`, "").split(".").slice(-2).join(".");
+	return h("code", { title: name }, own.replace(/::listenerAction::(\d+)/, "listener $1"));
+}
+
 /** @param {Subject} subject @param {Stack[]} stacks @param {Scope} scope */
 export function lineTable(subject, stacks, scope, most = Infinity) {
 	const all = total(stacks);
 	return table(byLine(stacks).slice(0, most), [
 		["Line", (row) => sourceLink(subject, placeOf(row) ?? {}, scope)],
-		["Action", (row) => code(((placeOf(row) ?? row.frames?.[0])?.name ?? "").replace(`${row.monitor}.`, "")), "wide"],
+		["Action", (row) => actionOf(row), "wide"],
 		["CPU", (row) => duration(row.time), "number"],
 		["Share", (row) => meter(row.time / all), "number"],
 	]);

@@ -1,6 +1,6 @@
 // Pan and zoom, by pointer, wheel and keyboard.
 
-const MARGIN = 28, KEY_STEP = 60, LEAST_SCALE = 0.02, MOST_SCALE = 3, MOST_FITTED = 1.15;
+const MARGIN = 28, KEY_STEP = 60, LEAST_SCALE = 0.02, MOST_SCALE = 3, MOST_FITTED = 1.15, LEAST_LEGIBLE = 0.6;
 export const ZOOM_STEP = 1.3;
 
 export class Camera {
@@ -10,7 +10,7 @@ export class Camera {
 	/** Whether the user has moved it since it was last fitted. */
 	steered = false;
 
-	/** @param {SVGSVGElement} frame @param {{element: SVGGElement, size: {width: number, height: number}}} scene */
+	/** @param {SVGSVGElement} frame @param {{element: SVGGElement, size: {width: number, height: number}, focus: {x: number, y: number}}} scene */
 	constructor(frame, scene) {
 		this.frame = frame;
 		this.scene = scene;
@@ -22,7 +22,23 @@ export class Camera {
 		}, { passive: false });
 		frame.addEventListener("keydown", (event) => this.#press(event));
 		frame.addEventListener("focusin", ({ target }) => target instanceof SVGGElement && this.#reveal(target));
-		new ResizeObserver(() => this.steered || this.fit()).observe(frame);
+		new ResizeObserver(() => this.steered || this.start()).observe(frame);
+	}
+
+	/** Shows the whole scene or, if that would be too small to read, the part around its focus. */
+	start() {
+		this.fit();
+		if (this.#scale < LEAST_LEGIBLE) {
+			const { clientWidth, clientHeight } = this.frame, { size, focus } = this.scene;
+			/** @param {number} room @param {number} length @param {number} at */
+			const offset = (room, length, at) => {
+				const spare = room - length * LEAST_LEGIBLE;
+				return spare > 2 * MARGIN ? spare / 2 : Math.min(Math.max(room / 2 - at * LEAST_LEGIBLE, spare - MARGIN), MARGIN);
+			};
+			this.#scale = LEAST_LEGIBLE;
+			this.#pan(offset(clientWidth, size.width, focus.x) - this.#x, offset(clientHeight, size.height, focus.y) - this.#y);
+			this.steered = false;
+		}
 	}
 
 	fit() {

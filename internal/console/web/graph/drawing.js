@@ -1,7 +1,7 @@
 // Lays the graph out with dagre, and draws it in SVG.
 
 import { svg, update } from "../dom.js";
-import { baseName, compact, percent } from "../format.js";
+import { baseName, compact, percent, unqualified } from "../format.js";
 import { Graph, layout } from "../third_party/dagre/dagre.esm.js";
 
 /** @import {Arrow, Box, Model} from "./model.js" */
@@ -13,8 +13,11 @@ const MAX_LABELS = 40;
 /** Keeps the end of a name, which tells most. @param {string} text @param {number} length */
 const shorten = (text, length) => (text.length > length ? `…${text.slice(1 - length)}` : text);
 
+/** @param {Box} box */
+const shortName = ({ name, kind }) => (name.length <= NAME_LENGTH ? name : kind === "monitor" ? unqualified(name) : baseName(name));
+
 /** @param {Arrow} arrow */
-const labelOf = ({ events }) => (events.length > 1 ? `${events.length} types` : shorten(events[0].replace(/^.*\./, ""), LABEL_LENGTH));
+const labelOf = ({ events }) => (events.length > 1 ? `${events.length} types` : shorten(unqualified(events[0]), LABEL_LENGTH));
 
 /** @param {Point[]} points */
 function curve([first, ...rest]) {
@@ -27,7 +30,7 @@ function curve([first, ...rest]) {
 
 /** @param {Model} model @param {string} rankdir */
 function place({ boxes, arrows }, rankdir) {
-	const placed = new Graph().setGraph({ rankdir, nodesep: 24, ranksep: 56 });
+	const placed = new Graph().setGraph({ rankdir, nodesep: 20, ranksep: arrows.length > MAX_LABELS ? 160 : 56 });
 	boxes.forEach(({ id }) => placed.setNode(id, { width: WIDTH, height: HEIGHT }));
 	for (const arrow of arrows) {
 		placed.setEdge(arrow.from, arrow.to, arrows.length > MAX_LABELS ? {} : { width: 7 * labelOf(arrow).length + 8, height: 30, labelpos: "c" });
@@ -40,6 +43,8 @@ export class Drawing {
 	#shape = "";
 	#placed = new Graph().setGraph({});
 	#marks = svg("g");
+	/** Where the selected node is, or else the busiest. */
+	focus = { x: 0, y: 0 };
 	element = svg("g", {},
 		svg("marker", { id: "head", viewBox: "0 0 10 10", refX: 9, refY: 5, markerWidth: 9, markerHeight: 9, markerUnits: "userSpaceOnUse", orient: "auto" },
 			svg("path", { d: "M0,0L10,5L0,10z" })),
@@ -67,6 +72,7 @@ export class Drawing {
 			this.#placed = scale(across) >= Math.min(scale(down), 1.1) ? across : down;
 			this.#shape = shape;
 		}
+		if (boxes.length) this.focus = this.#placed.node((boxes.find(({ id }) => id === selected) ?? busiestFirst[0]).id);
 		update(this.#marks, ...arrows.map((arrow) => this.#arrow(arrow, selected)), ...boxes.map((box) => this.#box(box, box.id === selected)));
 		return moved;
 	}
@@ -97,7 +103,7 @@ export class Drawing {
 		svg("rect", { width: WIDTH, height: HEIGHT, rx: 8 }),
 		svg("text", { x: 12, y: 18, class: "kind" }, shorten(box.detail ?? box.kind, NAME_LENGTH)),
 		svg("text", { x: WIDTH - 12, y: 18, class: "kind state end" }, state),
-		svg("text", { x: 12, y: 37, class: "name" }, shorten(box.name.length > NAME_LENGTH ? baseName(box.name) : box.name, NAME_LENGTH)),
+		svg("text", { x: 12, y: 37, class: "name" }, shorten(shortName(box), NAME_LENGTH)),
 		svg("text", { x: 12, y: 56, class: "figure" }, flow),
 		svg("text", { x: WIDTH - 12, y: 56, class: "figure end" }, cpu));
 	}

@@ -10,8 +10,11 @@ const HOT_SHARE = 0.25, HOT_NANOSECONDS = 50e6;
 // Layout takes time out of proportion to the arrows.
 const MAX_ARROWS = 600;
 
-/** @param {GraphNode} node */
-const eventsOf = (node) => (node.kind === "source" ? node.eventsOut : node.eventsIn);
+/** A channel that nobody receives has no count of its own. @param {GraphNode} node @param {Graph | undefined} graph */
+function eventsOf(node, graph) {
+	if (node.kind === "source") return node.eventsOut;
+	return node.eventsIn || (node.kind === "sink" ? sent(graph?.edges?.filter(({ to }) => to === node.id)) : 0);
+}
 
 /** @param {Graph | undefined} graph */
 const edgesByEnds = (graph) => Map.groupBy(graph?.edges ?? [], (edge) => JSON.stringify([edge.from, edge.to]));
@@ -40,13 +43,13 @@ export function measure(now, before) {
 	const all = sum(times) + Math.max(now.engineCpu - (lately ? before?.engineCpu ?? 0 : 0), 0);
 	const boxes = nodes.map((node, i) => {
 		const share = all >= HOT_NANOSECONDS ? times[i] / all : 0, earlier = nodesBefore.get(node.id);
-		return { ...node, flow: flow(eventsOf(node), earlier ? eventsOf(earlier) : 0), share, hot: share >= HOT_SHARE && times[i] >= HOT_NANOSECONDS };
+		return { ...node, flow: flow(eventsOf(node, now), earlier ? eventsOf(earlier, before) : 0), share, hot: share >= HOT_SHARE && times[i] >= HOT_NANOSECONDS };
 	});
 	const arrows = [...edgesByEnds(now)].map(([ends, edges]) => ({
 		from: edges[0].from, to: edges[0].to, events: [...new Set(edges.map((edge) => edge.event))],
 		queue: edges.some((edge) => edge.queue), flow: flow(sent(edges), sent(edgesBefore.get(ends))),
 	}));
-	return { boxes: boxes.sort((a, b) => b.share - a.share || eventsOf(b) - eventsOf(a)), arrows };
+	return { boxes: boxes.sort((a, b) => b.share - a.share || b.flow - a.flow), arrows };
 }
 
 /**

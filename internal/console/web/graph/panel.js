@@ -1,7 +1,7 @@
 // The panel beside the graph: the busiest nodes, or one node opened into its lines, flows, contexts and instances.
 
 import { h } from "../dom.js";
-import { bytes, count, duration, plural } from "../format.js";
+import { bytes, count, duration, plural, unqualified } from "../format.js";
 import { badge, facts, link, meter, note, table } from "../parts.js";
 import { busyStacks, lineTable, sourceLink } from "../stacks.js";
 
@@ -23,7 +23,7 @@ export const overview = (subject, boxes) => [
 
 /** @param {Subject} subject @param {string} title @param {Flow[]} flows */
 const flowTable = (subject, title, flows = []) => flows.length > 0 && h("section", {}, h("h3", {}, title), table(flows, [
-	["Event", (flow) => `${flow.verb} ${flow.events?.map((name) => name.replace(/^.*\./, "")).join(", ") ?? ""}${flow.channel ? ` to ${flow.channel}` : ""}`, "wide"],
+	["Event", (flow) => `${flow.verb} ${flow.events?.map(unqualified).join(", ") ?? ""}${flow.channel ? ` to ${flow.channel}` : ""}`, "wide"],
 	["Line", (flow) => sourceLink(subject, flow)],
 	["Count", (flow) => count(flow.count), "number"],
 ]));

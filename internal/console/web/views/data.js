@@ -44,7 +44,7 @@ export async function data(page) {
 		update(body,
 			card(chosen.type, note(`${plural(chosen.count, "event")} from `, link(subject.href("graph", { node: chosen.node }), chosen.node.replace(":", " "))),
 				chosen.fields && fieldTable(chosen.fields)),
-			h("div", { class: "columns" }, samples("First events", chosen.first), samples("Random events", chosen.random), samples("Last events", chosen.last)));
+			h("div", { class: "columns" }, samples("First events", chosen.first), samples("Last events", chosen.last), samples("Random events", chosen.random)));
 	}
 
 	page.root.replaceChildren(h("div", {}, page.filter("Filter by node or type", draw), list), body);

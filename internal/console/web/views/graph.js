@@ -13,7 +13,7 @@ import { button, empty, loading, toolbar } from "../parts.js";
 // Rates are over this many readings.
 const WINDOW = 5;
 // A graph with more than ROOM nodes starts with the BUSIEST and their neighbours.
-const ROOM = 16, BUSIEST = 8;
+const ROOM = 12, BUSIEST = 6;
 
 /** Who sends what to whom. @param {Page} page */
 export async function graph(page) {
@@ -50,7 +50,7 @@ export async function graph(page) {
 		const selected = model.boxes.find(({ id }) => id === page.param("node"));
 		const shown = around(model, chosen(), page.param("all") ? Infinity : ROOM);
 		const hidden = shown.arrowsLeftOut + (readings.at(-1)?.edgesLeftOut ?? 0);
-		if (drawing.draw(shown, selected?.id, frame.getBoundingClientRect()) && !camera.steered) camera.fit();
+		if (drawing.draw(shown, selected?.id, frame.getBoundingClientRect()) && !camera.steered) camera.start();
 		update(summary, shown.boxes.length < model.boxes.length && `${count(shown.boxes.length)} of `, plural(model.boxes.length, "node"),
 			hidden > 0 && `, with ${plural(hidden, "edge")} left out`);
 		update(all, page.param("all") ? "Show the busiest" : "Show all");
