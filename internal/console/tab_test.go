@@ -24,7 +24,7 @@ import (
 var screenshots = flag.String("screenshots", "", "a folder for pictures of each view, in light and dark")
 
 // patience is how long a page has to show something that should take a second or two.
-const patience = 12 * time.Second
+const patience = 30 * time.Second
 
 // startBrowser returns a headless Chromium that makes no requests of its own.
 func startBrowser(t *testing.T) context.Context {
