@@ -144,6 +144,9 @@ func (s *Store) Start() error {
 		return err
 	}
 	s.background.Go(s.snapshotRegularly)
+	if s.options.Engine.PersistentOnly {
+		return nil
+	}
 	return s.Sync(context.Background()) // for the release of the output so far
 }
 
