@@ -63,7 +63,7 @@ func (e *exam) storm(h history, among func(statement) bool, ratio float64) []Fin
 		fmt.Sprintf("this statement produced %s of them, by way of:", percent(h.runs(top)/total)),
 	}}
 	switch {
-	case loops:
+	case loops && h.runs(first) > 1: // a listener that fired once has not heard its own events
 		f.Kind, f.Title = RouteLoop, "each "+strings.Join(top.events, " or ")+" leads to another"
 		f.Remedy = "end the cycle with a condition, or give the result a type that its own listener does not match. " +
 			"weir delete --kill MONITOR stops it now."
