@@ -242,16 +242,7 @@ func (w *writer) logLines() []LogLine {
 }
 
 func (w *writer) profile() Profile {
-	samples, tick := w.engine.GraphProfile()
-	profile := Profile{Elapsed: time.Duration(samples.Ticks()) * tick, Stacks: []Stack{}}
-	for s, ticks := range samples.Samples {
-		stack := Stack{Context: s.ContextID, ContextName: s.ContextName, Monitor: s.Monitor, State: s.State.String(), Time: time.Duration(ticks) * tick}
-		for _, f := range s.Stack {
-			stack.Frames = append(stack.Frames, Frame{strings.TrimPrefix(f.Owner+"."+f.Action, "."), f.File, f.Line})
-		}
-		profile.Stacks = append(profile.Stacks, stack)
-	}
-	slices.SortStableFunc(profile.Stacks, func(a, b Stack) int { return cmp.Compare(b.Time, a.Time) })
+	profile := NewProfile(w.engine.GraphProfile())
 	kept := min(len(profile.Stacks), w.setup.rows())
 	for _, stack := range profile.Stacks[kept:] {
 		profile.TimeLeftOut += stack.Time

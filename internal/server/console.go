@@ -2,8 +2,6 @@ package server
 
 import (
 	"net/http"
-	"strings"
-	"time"
 
 	"github.com/weir-epl/weir/internal/console"
 	"github.com/weir-epl/weir/internal/history"
@@ -55,19 +53,7 @@ func (s *Server) about() about {
 // stacks returns the samples that time the graph, in the form that a past run has them.
 func (s *Server) stacks() history.Profile {
 	s.engine.TimeGraph()
-	samples, tick := s.engine.GraphProfile()
-	profile := history.Profile{Elapsed: time.Duration(samples.Ticks()) * tick, Stacks: []history.Stack{}}
-	for sample, ticks := range samples.Samples {
-		stack := history.Stack{
-			Context: sample.ContextID, ContextName: sample.ContextName, Monitor: sample.Monitor,
-			State: sample.State.String(), Time: time.Duration(ticks) * tick,
-		}
-		for _, f := range sample.Stack {
-			stack.Frames = append(stack.Frames, history.Frame{Name: strings.TrimPrefix(f.Owner+"."+f.Action, "."), File: f.File, Line: f.Line})
-		}
-		profile.Stacks = append(profile.Stacks, stack)
-	}
-	return profile
+	return history.NewProfile(s.engine.GraphProfile())
 }
 
 func (s *Server) pprofView(pages *console.Pprof) handler {
