@@ -37,7 +37,7 @@ func (p *Profile) csvHeader() []string {
 
 func (r *row) csvRecord(contextID, contextName string) []string {
 	record := appendNumbers(
-		[]string{contextID, textCell(contextName), textCell(r.String()), textCell(position(r.action.File, r.action.StartLine))},
+		[]string{contextID, TextCell(contextName), TextCell(r.String()), TextCell(position(r.action.File, r.action.StartLine))},
 		r.cumulative, r.own[Running], r.own[Empty], r.ownBusyTicks(), r.own[Idle], r.own[Runnable], r.own[Plugin], r.own[Blocked],
 	)
 	// Strict readers want a cell under the header's total.
@@ -59,8 +59,8 @@ func position(file string, line int) string {
 	return file + ":" + strconv.Itoa(line)
 }
 
-// textCell puts an apostrophe before text that a spreadsheet would run as a formula.
-func textCell(text string) string {
+// TextCell puts an apostrophe before the text of a CSV cell that a spreadsheet would run as a formula.
+func TextCell(text string) string {
 	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 || strings.IndexAny(text, "\t\r\n") == 0 {
 		return "'" + text
 	}

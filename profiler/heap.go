@@ -71,7 +71,7 @@ func (h *Heap) WritePprof(w io.Writer) error {
 func (h *Heap) WriteOverview(w io.Writer) error {
 	records := [][]string{{"Monitor", "Monitor instances", "EPL objects", "Listeners", "Bytes", "Overhead bytes"}}
 	for _, m := range h.Monitors {
-		records = append(records, appendNumbers([]string{textCell(m.Name)}, m.Instances, m.Objects, m.Listeners, m.Bytes, m.Overhead))
+		records = append(records, appendNumbers([]string{TextCell(m.Name)}, m.Instances, m.Objects, m.Listeners, m.Bytes, m.Overhead))
 	}
 	return h.writeCSV(w, records)
 }
@@ -91,7 +91,7 @@ func (h *Heap) WriteInstanceDetail(w io.Writer, monitor string) error {
 	records := [][]string{{"Monitor", "Persistent", "EPL type", "Context name", "Context ID", "Monitor instance ID", "EPL objects", "Bytes"}}
 	cells := h.typeCells()
 	for _, r := range h.sum(monitor, func(k HeapKey) HeapKey { k.Variable, k.File, k.Line = "", "", 0; return k }) {
-		records = append(records, appendNumbers(append(cells(r), textCell(r.ContextName)), r.ContextID, r.Instance, r.Objects, r.Bytes))
+		records = append(records, appendNumbers(append(cells(r), TextCell(r.ContextName)), r.ContextID, r.Instance, r.Objects, r.Bytes))
 	}
 	return h.writeCSV(w, records)
 }
@@ -103,7 +103,7 @@ func (h *Heap) typeCells() func(HeapRow) []string {
 		persistent[m.Name] = m.Persistent
 	}
 	return func(r HeapRow) []string {
-		return []string{textCell(r.Monitor), strconv.FormatBool(persistent[r.Monitor]), textCell(r.Type)}
+		return []string{TextCell(r.Monitor), strconv.FormatBool(persistent[r.Monitor]), TextCell(r.Type)}
 	}
 }
 

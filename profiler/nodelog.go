@@ -52,7 +52,7 @@ func (l NodeLog) Add(e NodeEntry, cost NodeCost) {
 
 // WriteByInstance writes a row for each operation of each node. Times are in milliseconds.
 func (l NodeLog) WriteByInstance(w io.Writer) error {
-	return l.write(w, []string{"FILENAME", "NODE INSTANCE"}, func(n Node) []string { return []string{textCell(n.File), textCell(n.Instance)} })
+	return l.write(w, []string{"FILENAME", "NODE INSTANCE"}, func(n Node) []string { return []string{TextCell(n.File), TextCell(n.Instance)} })
 }
 
 // WriteByType writes the same, added up over the nodes of each type.
@@ -61,7 +61,7 @@ func (l NodeLog) WriteByType(w io.Writer) error {
 	for e, cost := range l {
 		sums.Add(NodeEntry{e.Operation, Node{Type: e.Type}}, cost)
 	}
-	return sums.write(w, []string{"NODE TYPE"}, func(n Node) []string { return []string{textCell(n.Type)} })
+	return sums.write(w, []string{"NODE TYPE"}, func(n Node) []string { return []string{TextCell(n.Type)} })
 }
 
 func (l NodeLog) write(w io.Writer, columns []string, cells func(Node) []string) error {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/weir-epl/weir/internal/api"
 	"github.com/weir-epl/weir/internal/client"
+	"github.com/weir-epl/weir/profiler"
 )
 
 // counter is one value of a reading: its key in api.Status.Values, its raw title, and its label and place in
@@ -132,8 +133,8 @@ func block(status *api.Status) string {
 
 // inert puts an apostrophe before a CSV cell that a spreadsheet would run as a formula. A number stays one.
 func inert(cell string) string {
-	if _, err := strconv.ParseFloat(cell, 64); err != nil && strings.IndexAny(strings.TrimSpace(cell), "=+-@") == 0 {
-		return "'" + cell
+	if _, err := strconv.ParseFloat(cell, 64); err != nil {
+		return profiler.TextCell(cell)
 	}
 	return cell
 }
