@@ -3,8 +3,11 @@ package correlator
 import (
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/weir-epl/weir/lang/ast"
 	"github.com/weir-epl/weir/lang/check"
@@ -62,8 +65,9 @@ func parse(sources []Source) (*parsed, error) {
 	p := &parsed{errors: map[*ast.File]diag.List{}, declared: map[string]bool{}}
 	var all diag.List
 	incomplete := false
-	for _, s := range sources {
-		file, errs := parser.Parse(s.Name, s.Data)
+	files, errorsOf := parseEach(sources)
+	for i, s := range sources {
+		file, errs := files[i], errorsOf[i]
 		all, incomplete = append(all, errs...), incomplete || file.Incomplete
 		p.library = append(p.library, s.Library...)
 		names := declaredNames(file)
@@ -81,6 +85,25 @@ func parse(sources []Source) (*parsed, error) {
 		return nil, all
 	}
 	return p, nil
+}
+
+// parseEach parses on every core, if there is enough to repay a parser for each.
+func parseEach(sources []Source) ([]*ast.File, []diag.List) {
+	const filesForEachCore = 16
+	files, errs := make([]*ast.File, len(sources)), make([]diag.List, len(sources))
+	var taken atomic.Int64
+	work := func() {
+		for i := taken.Add(1) - 1; i < int64(len(sources)); i = taken.Add(1) - 1 {
+			files[i], errs[i] = parser.Parse(sources[i].Name, sources[i].Data)
+		}
+	}
+	var others sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(sources)/filesForEachCore) - 1 {
+		others.Go(work)
+	}
+	work()
+	others.Wait()
+	return files, errs
 }
 
 func outsideLibrary(name string) bool {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -62,6 +63,9 @@ const (
 var errReported = errors.New("failed")
 
 func main() {
+	// This headroom is never touched, so it is not resident, but the collector counts it as live. Without it a
+	// small program is collected every few thousand allocations, which can double its cost.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
 	// A closed pipe is then an error like any other, instead of a silent death.
 	signal.Ignore(syscall.SIGPIPE)
 	if tool, ok := compat.Find(os.Args[0]); ok {

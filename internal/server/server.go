@@ -101,17 +101,11 @@ type Server struct {
 	rejected      atomic.Int64
 	measuringHeap sync.Mutex
 
-	// headroom is never touched, so it is not resident, but the collector counts it as live. Without it a small
-	// program is collected every few thousand events that are queued, which doubles their cost.
-	headroom []byte
-
 	serving  atomic.Bool
 	stopping sync.Once
 	stopped  chan struct{} // closed once the port is free and stopErr is set
 	stopErr  error
 }
-
-const headroomSize = 32 << 20
 
 // Listen takes the port and writes the token file. Call Shutdown when done, whether or not Serve was called.
 func Listen(config Config) (*Server, error) {
@@ -124,7 +118,6 @@ func Listen(config Config) (*Server, error) {
 		_ = s.listener.Close()
 		return nil, err
 	}
-	s.headroom = make([]byte, headroomSize)
 	s.intake.init()
 	s.outflow.init()
 	s.background.init()
