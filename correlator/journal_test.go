@@ -2,6 +2,7 @@ package correlator_test
 
 import (
 	"io"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -64,6 +65,32 @@ func TestReplayRepeatsARun(t *testing.T) {
 	require.NoError(t, again.Replay(recorded.next))
 	assert.Len(t, again.printed(), 4)
 	assert.Equal(t, h.printed(), again.printed())
+}
+
+func TestReplayKillsALoopAfterTheSameCallsOfPlugins(t *testing.T) {
+	for name, options := range map[string][]plugin.Option{"recorded": nil, "repeatable": {plugin.Repeatable}} {
+		t.Run(name, func(t *testing.T) {
+			counting := func(calls *atomic.Int64) []*plugin.Plugin {
+				return []*plugin.Plugin{plugin.New("Counter").Func("next", func() int64 { return calls.Add(1) }, options...)}
+			}
+			var recorded tape
+			var calls atomic.Int64
+			h := start(t, correlator.Config{Journal: &recorded, Plugins: counting(&calls)}, `
+				event Go {} event Spin {}
+				monitor Spinner { import "Counter" as counter; action onload() { on Spin() { while counter.next() > 0 {} } } }
+				monitor M { import "Counter" as counter; action onload() { on all Go() { print counter.next().toString(); } } }`)
+			done := h.sendInBackground("Spin()")
+			h.eventually(func() bool { return calls.Load() > 100 })
+			require.NoError(t, h.Delete(correlator.Deletion{Names: []string{"Spinner"}, Kill: true}))
+			require.NoError(t, <-done)
+			h.send("Go()")
+
+			again := start(t, correlator.Config{Plugins: counting(new(atomic.Int64))}, "")
+			require.NoError(t, again.Replay(recorded.next))
+			assert.Len(t, again.printed(), 1)
+			assert.Equal(t, h.printed(), again.printed())
+		})
+	}
 }
 
 func TestReplaySaysWhenItLeavesTheRecord(t *testing.T) {

@@ -39,12 +39,19 @@ func (c *Correlator) plugin(name string) *types.Plugin {
 	return all.instances[name].Methods()
 }
 
-// pluginHost implements plugin.Host.
+// pluginHost implements plugin.Host and plugin.Tracker.
 type pluginHost struct{ c *Correlator }
 
 func (h pluginHost) Observe(what string, read func() string) string { return h.c.observe(what, read) }
 func (h pluginHost) Zone() *time.Location                           { return h.c.config.Zone }
 func (h pluginHost) Service(name string) any                        { return h.c.config.Services[name] }
+
+// Called counts an effect, since the method may take a reading or change what other monitors see.
+func (h pluginHost) Called() {
+	if s := h.c.serial; s != nil {
+		s.effects++
+	}
+}
 
 func (pluginHost) Send(env builtin.Env, to *value.Context, event *value.Record) error {
 	if to == nil {

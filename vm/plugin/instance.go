@@ -39,14 +39,19 @@ func (p *Plugin) Instantiate(host Host) *Instance {
 		if result := m.signature.Result; len(m.options) == 0 && (result == nil || result.Parseable()) {
 			run = recorded(p.name+"."+m.name, result, run)
 		}
+		pure := slices.Contains(m.options, Pure)
+		tracker, tracked := host.(Tracker)
 		names := make([]string, len(m.signature.Params))
 		for i := range names {
 			names[i] = "argument" + strconv.Itoa(i+1)
 		}
 		in.methods.Methods = append(in.methods.Methods, &types.Action{
 			Name: m.name, Origin: types.External, Static: true, Type: m.signature, ParamNames: names,
-			SideEffectFree: slices.Contains(m.options, Pure),
+			SideEffectFree: pure,
 			Code: builtin.Func(func(env builtin.Env, _ *types.Action, args []value.Value) (value.Value, error) {
+				if tracked && !pure {
+					tracker.Called()
+				}
 				return run(Call{env, in}, args[1:])
 			}),
 		})

@@ -29,6 +29,12 @@ type Host interface {
 	Service(name string) any
 }
 
+// Tracker is implemented by a Host that must know how far a program has got, to stop a replay at the same point.
+type Tracker interface {
+	// Called precedes each call of a method that is not Pure.
+	Called()
+}
+
 // Plugin describes a plug-in. Add every method before giving it to a correlator. The methods that build it
 // panic when they are misused, since that is a mistake in the Go program.
 type Plugin struct {
