@@ -79,7 +79,7 @@ func (s *Store) compareSources() error {
 	return nil
 }
 
-// Reconcile carries out Options.IfChanged. Call it between Recover and Start.
+// Reconcile carries out Options.IfChanged. Call it between Recover and Start. A replacement starts the Engine's clock.
 func (s *Store) Reconcile() error {
 	c := &s.found.change
 	if len(c.Differences) == 0 {
@@ -98,6 +98,7 @@ func (s *Store) Reconcile() error {
 	if err := s.engine.Delete(correlator.Deletion{Names: old, Force: true}); err != nil {
 		return err
 	}
+	s.engine.Start() // or the new monitors would set their timers from before the outage
 	if len(c.added) > 0 && s.engine.Replace(c.added...) != nil {
 		// An event type can change only if all that uses it is replaced with it.
 		if err := s.engine.Replace(s.options.Sources...); err != nil {

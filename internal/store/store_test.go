@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -182,6 +183,35 @@ func TestSpinningInputDoesNotBlockRecovery(t *testing.T) {
 	assert.Empty(t, s.Engine().Inspect().Monitors)
 	assert.Equal(t, []string{"1 out A(false)", "2 out A(true)"}, outputFrom(t, s, 1))
 	require.NoError(t, s.Close())
+}
+
+func TestAReplacementStartsAtThePresentTime(t *testing.T) {
+	options := Options{Path: t.TempDir(), Engine: correlator.Config{RealClock: true}, IfChanged: Replace}
+	program := func(onload string) []correlator.Source {
+		return []correlator.Source{{Name: "a.mon", Data: []byte("monitor M { action onload() { " + onload + " on wait(1e6) {} } }")}}
+	}
+	options.Sources = program("")
+	require.NoError(t, started(t, options).Close())
+
+	time.Sleep(2 * time.Millisecond) // the clock counts whole ones
+	restart := strconv.FormatFloat(float64(time.Now().UnixMilli())/1000, 'f', 3, 64)
+	options.Sources = program(`emit (currentTime >= ` + restart + `).toString() to "out";`)
+	s := started(t, options)
+	assert.Equal(t, []string{"1 out true"}, outputFrom(t, s, 1))
+	require.NoError(t, s.Close())
+}
+
+func TestTheNextOutputCanBeReadAsSoonAsTheStoreHasStarted(t *testing.T) {
+	options := Options{Path: t.TempDir()}
+	options.Sources = []correlator.Source{{Name: "a.mon", Data: []byte(`monitor M { action onload() { emit "up" to "out"; } }`)}}
+	for range 5 {
+		s := started(t, options)
+		r, err := s.Read(0)
+		require.NoError(t, err)
+		assert.EqualValues(t, 2, r.Position())
+		r.Close()
+		require.NoError(t, s.Close())
+	}
 }
 
 func TestSendersAreBoundedAndBookmarksKept(t *testing.T) {
