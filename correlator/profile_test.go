@@ -93,3 +93,12 @@ func TestGarbageCollectionHasARow(t *testing.T) {
 		return strings.Contains(csvOf(t, h.Profile()), "\n0,(engine),;GC-mark,,")
 	})
 }
+
+func TestSnapshotsHaveARow(t *testing.T) {
+	h := start(t, correlator.Config{}, `monitor M { action onload() { on wait(1.0) {} } }`)
+	h.StartProfile(correlator.MaxProfileFrequency)
+	h.eventually(func() bool {
+		_, err := h.Snapshot(func() { time.Sleep(time.Millisecond) })
+		return assert.NoError(t, err) && strings.Contains(csvOf(t, h.Profile()), "\n1,main,Snapshot,,")
+	})
+}

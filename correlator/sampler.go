@@ -10,10 +10,11 @@ import (
 
 // The names of what a context does outside EPL code. Matching is named after the event's type.
 const (
-	matchingSuffix = ":Event"
-	timersActivity = "Timers"
-	inputActivity  = "Input"
-	streamAction   = "::stream::"
+	matchingSuffix   = ":Event"
+	timersActivity   = "Timers"
+	inputActivity    = "Input"
+	snapshotActivity = "Snapshot"
+	streamAction     = "::stream::"
 )
 
 // sample is the sampler. On each tick it interrupts the busy contexts, and each charges the ticks that have passed

@@ -32,7 +32,7 @@ func (c *Correlator) Snapshot(during func()) ([]byte, error) {
 	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), nil
 }
 
-func (c *Correlator) encode(codec *value.Codec, during func()) error {
+func (c *Correlator) encode(codec *value.Codec, during func()) (err error) {
 	if c.serial == nil {
 		return errParallelSnapshot
 	}
@@ -42,13 +42,14 @@ func (c *Correlator) encode(codec *value.Codec, during func()) error {
 		return ErrClosed
 	}
 	a := newArchive(c, codec)
-	if err := a.Run(a.correlator); err != nil {
-		return fmt.Errorf("cannot take a snapshot: %w", err)
-	}
-	if during != nil {
-		during()
-	}
-	return nil
+	c.main.charging(snapshotActivity, func() {
+		if err = a.Run(a.correlator); err != nil {
+			err = fmt.Errorf("cannot take a snapshot: %w", err)
+		} else if during != nil {
+			during()
+		}
+	})
+	return err
 }
 
 // Restore returns a deterministic correlator in the state of a snapshot, which also sets its Seed and its time. No
