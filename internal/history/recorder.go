@@ -53,13 +53,13 @@ type Recorder struct {
 	cancel       context.CancelFunc
 	complete     atomic.Bool // the last reading has been written
 
-	mu      sync.Mutex
-	run     Run
-	log     []LogLine // a ring, in which line n has place n modulo the row count
-	logged  int64
-	unsaved map[string]string // sources, by part
-	loaded  int               // the bytes of all sources
-	fault   error             // of the latest attempt to write
+	mu     sync.Mutex
+	run    Run
+	log    []LogLine // a ring, in which line n has place n modulo the row count
+	logged int64
+	texts  map[string]string // of the sources, by part
+	loaded int               // the bytes of all sources
+	fault  error             // of the latest attempt to write
 }
 
 // NewRecorder returns a recorder. Configure, Start and Close follow, in that order.
@@ -68,7 +68,7 @@ func NewRecorder(setup Setup) *Recorder {
 	host, _ := os.Hostname() // without it, only Expires tells of an interruption
 	r := &Recorder{
 		setup: setup, scrub: redact.NewScrubber(setup.Properties, setup.Secrets...),
-		ending: make(chan struct{}), done: make(chan struct{}), unsaved: map[string]string{},
+		ending: make(chan struct{}), done: make(chan struct{}), texts: map[string]string{},
 	}
 	r.run = Run{
 		Format: Format, Version: Version, ID: newID(start), Name: cmp.Or(setup.Name, setup.Command), Command: setup.Command,
@@ -146,7 +146,7 @@ func (r *Recorder) addSource(name, text string) {
 	if i := slices.Index(r.run.Sources, source); i >= 0 { // the last of a name is the one that is loaded
 		r.run.Sources = append(slices.Delete(r.run.Sources, i, i+1), source)
 	} else if len(r.run.Sources) < maxSources && r.loaded+len(text) <= maxSourceBytes {
-		r.run.Sources, r.unsaved[source.Part] = append(r.run.Sources, source), text
+		r.run.Sources, r.texts[source.Part] = append(r.run.Sources, source), text
 		r.loaded += len(text)
 	} else {
 		r.run.SourcesLeftOut++

@@ -127,6 +127,20 @@ func TestFailingLocationIsReportedOnceAndCaughtUp(t *testing.T) {
 	assert.NoError(t, err)
 }
 
+func TestLocationThatHasLostTheRunGetsItsSourcesAgain(t *testing.T) {
+	r := start(t, history.Settings{TimeoutSecs: 60}, nil)
+	r.await(func() bool { return r.readings.Load() > 0 })
+	r.fault.Store(new(func() error { return errors.New("down") }))
+	r.await(func() bool { return len(r.warned()) > 0 })
+	require.NoError(t, r.Delete(t.Context(), r.recorder.ID()))
+	r.fault.Store(nil)
+	r.await(func() bool { return len(r.warned()) > 1 })
+	r.recorder.Close(nil, false)
+	run := r.run()
+	_, err := r.Read(t.Context(), run.ID, run.Sources[0].Part)
+	assert.NoError(t, err)
+}
+
 func TestHangingLocationHoldsNothingUp(t *testing.T) {
 	ended := t.Context()
 	r := start(t, history.Settings{TimeoutSecs: 0.05}, func() error {

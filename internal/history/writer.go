@@ -26,7 +26,7 @@ const (
 type writer struct {
 	*Recorder
 	ctx   context.Context
-	saved map[string][]byte // what the location has of each part that changes
+	saved map[string][]byte // the parts that the location has, with the text of those that change
 	rest  time.Duration     // until the next reading
 
 	metrics  []Metric
@@ -126,7 +126,8 @@ func (w *writer) save(run Run) error {
 		if old, known := w.saved[part]; known && bytes.Equal(old, text) {
 			continue
 		}
-		if err := w.write(part, w.scrub.JSON(text, dataprofile.Cut)); err != nil {
+		// These keys hold times and fixed words, which a reader needs whole even if a secret looks like a part of one.
+		if err := w.write(part, w.scrub.JSON(text, dataprofile.Cut, "at", "level", "kind", "state", "verb")); err != nil {
 			return err
 		}
 		w.saved[part] = text
@@ -152,15 +153,16 @@ func (w *writer) saveRun(run Run) error {
 
 func (w *writer) saveSources() error {
 	w.mu.Lock()
-	unsaved := maps.Clone(w.unsaved)
+	texts := maps.Clone(w.texts)
 	w.mu.Unlock()
-	for part, text := range unsaved {
+	for part, text := range texts {
+		if _, known := w.saved[part]; known {
+			continue
+		}
 		if err := w.write(part, []byte(w.scrub.Text(strings.ToValidUTF8(text, "\uFFFD")))); err != nil {
 			return err
 		}
-		w.mu.Lock()
-		delete(w.unsaved, part)
-		w.mu.Unlock()
+		w.saved[part] = nil
 	}
 	return nil
 }

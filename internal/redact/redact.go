@@ -103,14 +103,20 @@ func (s *Scrubber) start(text string) string {
 	return text
 }
 
-// JSON scrubs the string values of a document. Those that end in cut have been cut short.
-func (s *Scrubber) JSON(document []byte, cut string) []byte {
+// JSON scrubs the string values of a document, but for those of the spared keys. Values that end in cut have been
+// cut short.
+func (s *Scrubber) JSON(document []byte, cut string, spared ...string) []byte {
 	if len(s.forms) == 0 && !bytes.Contains(document, []byte("://")) {
 		return document
 	}
+	spare := false
 	return jsonString.ReplaceAllFunc(document, func(token []byte) []byte {
+		if key, isKey := bytes.CutSuffix(token[1:], []byte(`":`)); isKey {
+			spare = slices.Contains(spared, string(key))
+			return token
+		}
 		var text string
-		if json.Unmarshal(token, &text) != nil { // a key, with its colon
+		if spare || json.Unmarshal(token, &text) != nil {
 			return token
 		}
 		clean := s.Text(text)

@@ -25,3 +25,9 @@ func TestScrubber(t *testing.T) {
 	assert.Equal(t, `north *** E("***") *** mqtt://me:***@host`, s.Text(`north a"b E("a\"b") hunter2 mqtt://me:p@ss@host`))
 	assert.Equal(t, `{"received":["***","x …","north"]}`, string(s.JSON([]byte(`{"received":["received","x hunt…","north"]}`), "…")))
 }
+
+func TestSparedKeysKeepTheirValues(t *testing.T) {
+	s := redact.NewScrubber(map[string]string{"day": "2027-01-02"})
+	assert.Equal(t, `{"at":"2027-01-02T15:04:05Z","text":"\"at\":\"***\""}`,
+		string(s.JSON([]byte(`{"at":"2027-01-02T15:04:05Z","text":"\"at\":\"2027-01-02\""}`), "…", "at")))
+}
