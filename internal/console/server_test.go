@@ -71,7 +71,7 @@ func (w linkWriter) Write(line []byte) (int, error) {
 func serveLive(t *testing.T, folder string, log io.Writer, paths ...string) *site {
 	var settings config.Settings
 	settings.Server.Port = new(0)
-	settings.History = history.Settings{Location: folder, DataProfile: true, DelaySecs: new(0.0), IntervalSecs: 0.5}
+	settings.History = history.Settings{Location: folder, DataProfile: true, DelaySecs: new(0.0), IntervalSecs: 0.5, TimeoutSecs: 60}
 	return start(t, func(ctx context.Context, links linkWriter) error {
 		return daemon.Run(ctx, daemon.Options{Config: config.Sources{Overrides: settings}, Paths: paths, Stdout: io.Discard, Stderr: log, ConsoleLink: links})
 	})
