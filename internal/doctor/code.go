@@ -6,6 +6,7 @@ import (
 	"github.com/weir-epl/weir/lang/ir"
 	"github.com/weir-epl/weir/lang/types"
 	"github.com/weir-epl/weir/vm/bytecode"
+	"github.com/weir-epl/weir/vm/value"
 )
 
 // reach lists the code that can run on behalf of root, nearest first, and who calls each. An action that is taken
@@ -80,6 +81,16 @@ func uses(root *bytecode.Func, methods ...string) (list []use) {
 		}
 	}
 	return list
+}
+
+// replaces reports whether root, or what it calls, assigns to the global that a holder names.
+func replaces(root *bytecode.Func, holder bytecode.Holder) bool {
+	all, _ := reach(root)
+	return slices.ContainsFunc(all, func(fn *bytecode.Func) bool {
+		return fn.Owner == holder.Record && slices.ContainsFunc(fn.Code, func(in bytecode.Instr) bool {
+			return in.Op.Unfused() == bytecode.SetGlobal && int(in.B) == value.FieldOffset(holder.Index)
+		})
+	})
 }
 
 // mayBe reports whether a value of this origin can be the one in a holder. A parameter can be any of its type.

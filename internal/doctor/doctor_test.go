@@ -32,8 +32,7 @@ func eachProgram(t *testing.T, file string, test func(t *testing.T, source strin
 	}
 }
 
-func assertMarkedLineIsFirst(t *testing.T, source string, d doctor.Diagnosis) {
-	t.Helper()
+func assertMarkedLineIsFirst(t require.TestingT, source string, d doctor.Diagnosis) {
 	before, after, faulty := strings.Cut(source, "// FAULT ")
 	if !faulty {
 		assert.Empty(t, d.Findings, "%s", d)
@@ -58,7 +57,11 @@ func TestRuns(t *testing.T) {
 	for id := range 4000 {
 		events = fmt.Appendf(events, "Tick(%d,%d)\n", id, id%50)
 	}
-	eachProgram(t, "runs.txtar", func(t *testing.T, source string) {
+	reviewEach(t, "runs.txtar", events)
+}
+
+func reviewEach(t *testing.T, file string, events []byte) {
+	eachProgram(t, file, func(t *testing.T, source string) {
 		var plan sources.Plan
 		plan.AddSource("m.mon", []byte(source))
 		plan.AddEvents("ticks.evt", events)
@@ -69,6 +72,17 @@ func TestRuns(t *testing.T) {
 	})
 }
 
+func TestRunsInWhichTimePasses(t *testing.T) {
+	var events []byte
+	for id := range 1200 {
+		if id%4 == 0 {
+			events = fmt.Appendf(events, "&TIME(%d)\n", 1+id/4)
+		}
+		events = fmt.Appendf(events, "Tick(%d,%d)\n", id, id%50)
+	}
+	reviewEach(t, "timed.txtar", events)
+}
+
 func TestStuckCorrelators(t *testing.T) {
 	eachProgram(t, "live.txtar", func(t *testing.T, source string) {
 		engine := correlator.New(correlator.Config{Parallel: true})
@@ -77,14 +91,15 @@ func TestStuckCorrelators(t *testing.T) {
 		require.NoError(t, engine.Inject(correlator.Source{Name: "m.mon", Data: []byte(source)}))
 		require.NoError(t, engine.SendText("", "Tick(1,1)"))
 		require.Eventually(t, func() bool { return engine.Status().Processed > 0 }, time.Minute, 10*time.Millisecond)
-		// On a loaded machine the profile can miss; each attempt starts with no history.
-		var d doctor.Diagnosis
-		require.Eventually(t, func() bool {
-			d = doctor.New(engine).Examine(t.Context())
-			return len(d.Findings) > 0
+		// A watch can come too early, or find the program's thread waiting for a core. Each starts with no history.
+		require.EventuallyWithT(t, func(attempt *assert.CollectT) {
+			d, want := doctor.New(engine).Examine(t.Context()), doctor.Internal
+			if strings.Contains(source, string(doctor.SlowReceiver)) {
+				want = doctor.Output
+			}
+			assertMarkedLineIsFirst(attempt, source, d)
+			assert.Equal(attempt, want, d.Bottleneck)
 		}, time.Minute, 10*time.Millisecond)
-		assertMarkedLineIsFirst(t, source, d)
-		assert.Equal(t, map[bool]doctor.Bottleneck{true: doctor.Output, false: doctor.Internal}[d.Findings[0].Kind == doctor.SlowReceiver], d.Bottleneck)
 	})
 }
 

@@ -114,8 +114,8 @@ func (e *exam) multiplies(holder bytecode.Holder) bool {
 // sweepPending reports whether a timer that has yet to fire is going to remove entries.
 func (e *exam) sweepPending(holder bytecode.Holder) bool {
 	return slices.ContainsFunc(e.now.ordered(), func(s statement) bool {
-		return s.hasTimer() && s.alive > 0 && s.runs == 0 &&
-			slices.ContainsFunc(uses(s.body(), "remove", "clear", "setSize"), func(u use) bool { return mayBe(u.receiver(), holder) })
+		return s.hasTimer() && s.alive > 0 && s.runs == 0 && (replaces(s.body(), holder) ||
+			slices.ContainsFunc(uses(s.body(), "remove", "clear", "setSize"), func(u use) bool { return mayBe(u.receiver(), holder) }))
 	})
 }
 

@@ -67,7 +67,7 @@ func (e *exam) storm(h history, among func(statement) bool, ratio float64) []Fin
 		f.Kind, f.Title = RouteLoop, "each "+strings.Join(top.events, " or ")+" leads to another"
 		f.Remedy = "end the cycle with a condition, or give the result a type that its own listener does not match. " +
 			"weir delete --kill MONITOR stops it now."
-	case first.Site != nil && (h.runs(first) < stormCauses || first.isTimer() && !e.strained()):
+	case first.Site != nil && (h.runs(first) < stormCauses || first.isTimer() && len(e.saturated()) == 0):
 		return nil
 	default:
 		f.Kind, f.Title = RouteAmplification, number(total/h.events())+" routed events for each one received"

@@ -5,6 +5,8 @@ import "fmt"
 const (
 	// minGrowth is the least rise that counts, and minTrend the fewest readings that show one.
 	minGrowth, minTrend = 500, 4
+	// lastStretch is the share of the progress after which a level must still have risen.
+	lastStretch = 31.0 / 32
 )
 
 // growth is a steady rise that is still going on.
@@ -16,8 +18,26 @@ func (g growth) describe(what string) string {
 	return fmt.Sprintf("%s rose from %s to %s over %s, with no sign of levelling off", what, number(g.from), number(g.to), count(g.events, "event"))
 }
 
-// growth looks for one in a level: ever since it was last zero, or else lately if that has taken it to new heights.
+// growth looks for one in a level. Leaked timers hasten the progress, against which their own rise seems to slow
+// down, so a level that is still rising is also set against the input alone.
 func (h history) growth(level func(*reading) float64) (growth, bool) {
+	g, grows := h.growthByProgress(level)
+	if grows || level(h.latest()) < minGrowth || len(h) < minTrend || h.levelAt(lastStretch, level) >= level(h.latest()) {
+		return g, grows
+	}
+	var byInput history
+	for _, r := range h {
+		if n := len(byInput); n > 0 && byInput[n-1].inputs == r.inputs {
+			byInput = byInput[:n-1]
+		}
+		r.timers = 0
+		byInput = append(byInput, r)
+	}
+	return byInput.growthByProgress(level)
+}
+
+// growthByProgress looks ever since the level was last zero, or else lately if that has taken it to new heights.
+func (h history) growthByProgress(level func(*reading) float64) (growth, bool) {
 	now := level(h.latest())
 	if now < minGrowth {
 		return growth{}, false
@@ -48,7 +68,7 @@ func (h history) steady(level func(*reading) float64) bool {
 			return false
 		}
 	}
-	return gain(0.75, 1) >= 0.8*gain(0, 0.25) && gain(31.0/32, 1) >= whole/128
+	return gain(0.75, 1) >= 0.8*gain(0, 0.25) && gain(lastStretch, 1) >= whole/128
 }
 
 // levelAt interpolates a level at a share of the progress.
