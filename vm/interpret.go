@@ -20,6 +20,9 @@ func wide(pc *bytecode.Instr) int32 { return int32(pc.B) | int32(pc.C)<<16 }
 // It makes no call but those at its end, which return pc and fp, so the two stay in
 // registers. A case that does not jump has met something rare, such as a bad index or an interrupt, and leaves
 // its instruction to slowOps.
+//
+// The five instructions of the dispatch must not straddle a cache line, or loops take half as long again. After
+// an edit, check with -gcflags=-S that they lie within 32 aligned bytes.
 func (m *Machine) interpret(pc *bytecode.Instr, fp unsafe.Pointer) unsafe.Pointer {
 	var header instr // of the function to call
 top:
@@ -748,6 +751,7 @@ top:
 		pc = next(pc)
 		goto top
 	}
+slow:
 	pc, fp = slowOps[pc.Op](m, pc, fp)
 	goto top
 
@@ -760,14 +764,16 @@ jump:
 	goto top
 
 call:
-	if depth := slot(fp, bytecode.SlotSize).N; depth < MaxDepth && !m.interrupt.Load() {
+	if depth := slot(fp, bytecode.SlotSize).N; depth < MaxDepth {
 		if base := unsafe.Add(fp, pc.A); uintptr(base)+uintptr(wide(header)) < m.limit {
+			if m.interrupt.Load() {
+				goto slow
+			}
 			*slot(base, 0) = value.Value{P: unsafe.Pointer(pc), N: uint64(pc.A)}
 			*slot(base, bytecode.SlotSize) = value.Value{P: header.Ref, N: depth + 1}
 			pc, fp = next(header), base
 			goto top
 		}
 	}
-	pc, fp = m.callSlowly(pc, fp, (*bytecode.Func)(header.Ref))
-	goto top
+	goto slow
 }

@@ -25,7 +25,7 @@ func init() {
 		bytecode.SetByte: badIndex, bytecode.SetWord: badIndex, bytecode.SetRef: badIndex, bytecode.SetPair: badIndex,
 		bytecode.AppendByte: growAndAppend, bytecode.AppendWord: growAndAppend,
 		bytecode.AppendRef: growAndAppend, bytecode.AppendPair: growAndAppend,
-		bytecode.CallValue: callValue, bytecode.CallNative: callNative,
+		bytecode.Call: call, bytecode.CallValue: callValue, bytecode.CallNative: callNative,
 		bytecode.Return: returnSlowly, bytecode.ReturnWord: returnSlowly, bytecode.ReturnValue: returnSlowly,
 
 		bytecode.AddDecimal: addDecimal, bytecode.SubDecimal: subDecimal, bytecode.MulDecimal: mulDecimal,
@@ -101,6 +101,10 @@ func (m *Machine) callSlowly(pc instr, fp frame, callee *bytecode.Func) (instr, 
 	m.stack[base] = value.Value{P: unsafe.Pointer(pc), N: uint64(pc.A)}
 	m.stack[base+1] = value.Value{P: unsafe.Pointer(callee), N: depth + 1}
 	return &callee.Code[0], m.frameAt(base)
+}
+
+func call(m *Machine, pc instr, fp frame) (instr, frame) {
+	return m.callSlowly(pc, fp, (*bytecode.Func)(instr(pc.Ref).Ref))
 }
 
 func callValue(m *Machine, pc instr, fp frame) (instr, frame) {

@@ -91,14 +91,15 @@ func (f *function) getOr(e *ir.Call, fallback ir.Expr, dst reg) {
 }
 
 func (f *function) callValue(e *ir.CallValue) reg {
-	base := f.reserve(bytecode.ReceiverSlot)
-	// The action value can wait in the receiver's register, which the call then fills from it.
+	base := f.reserve(1)
+	// The action value can wait in the callee's header, which is written only once the call is certain.
 	action, inPlace := f.inRegister(e.Fn)
 	if inPlace {
 		f.reserve(1)
 	} else {
 		action = f.push(e.Fn)
 	}
+	f.reserve(1) // for its receiver
 	f.pushAll(e.Args)
 	f.emit(bytecode.CallValue, base.offset(), action.offset(), f.typeIndex(e.Fn.ResultType()))
 	return base
