@@ -214,7 +214,7 @@ func (d *daemon) work() error {
 			err = d.connect()
 		}
 		if err == nil {
-			d.background.Go(d.engine.Start) // a timer that is due may never return
+			d.startClock()
 			d.hub.Start()
 			d.log.Forcef("Correlator, version %s, running", d.identity.Version)
 			d.showConsoleLink()
@@ -232,6 +232,22 @@ func (d *daemon) work() error {
 		return nil
 	case <-d.stopping.Done():
 		return nil
+	}
+}
+
+// clockWait is how long the start waits for the timers that fell due during an outage. One may never return.
+const clockWait = time.Second
+
+// startClock lets the clock jump over an outage before there is input, which would otherwise get the old time.
+func (d *daemon) startClock() {
+	started := make(chan struct{})
+	d.background.Go(func() {
+		defer close(started)
+		d.engine.Start()
+	})
+	select {
+	case <-started:
+	case <-time.After(clockWait):
 	}
 }
 
