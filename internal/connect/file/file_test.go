@@ -5,7 +5,9 @@ import (
 	"net/url"
 	"os"
 	"strconv"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -13,6 +15,7 @@ import (
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/api"
 	"github.com/weir-epl/weir/internal/client"
+	"github.com/weir-epl/weir/internal/connect"
 	ct "github.com/weir-epl/weir/internal/connect/connecttest"
 )
 
@@ -88,4 +91,29 @@ func TestWithDataAFileIsReadOnce(t *testing.T) {
 		assert.EqualValues(t, 1, convey(t, "in.evt", "out.evt", ct.Data("data")).Events)
 	}
 	assert.Equal(t, `"out",Out(1,"k",1)`+"\n"+`"out",Out(2,"k",2)`+"\n"+`"out",Out(3,"k",3)`+"\n", ct.Read(t, "out.evt"))
+}
+
+func TestEachRecordOfALongLineIsReadOnce(t *testing.T) {
+	const first, all = connect.BatchSize + 10, 3 * connect.BatchSize
+	ct.InFolder(t)
+	ct.Write(t, "in.json", "["+strings.Join(ct.Numbered(ct.InJSON, 1, first), ",")+"]")
+	assert.EqualValues(t, first, convey(t, "in.json", "out.evt", ct.Data("data")).Events)
+
+	ct.Write(t, "in.json", "["+strings.Join(ct.Numbered(ct.InJSON, 1, all), ","))
+	assert.Contains(t, convey(t, "in.json", "out.evt", ct.Data("data")).LastError, "may have been cut short")
+	assert.Equal(t, ct.Numbered(`"out",Out(%[1]d,"k",%[1]d)`, 1, all), strings.Fields(ct.Read(t, "out.evt")))
+}
+
+func TestInputAfterARestartHasThePresentTime(t *testing.T) {
+	const program = `event In { float written; }
+		monitor M { action onload() { on all In() as e { emit (currentTime >= e.written).toString() to "out"; } } }`
+	ct.InFolder(t)
+	for range 5 {
+		time.Sleep(2 * time.Millisecond) // the clock counts whole ones
+		ct.Write(t, "in.evt", fmt.Sprintf("In(%.3f)", float64(time.Now().UnixMilli())/1000))
+		s := ct.Start(t, program, between("in.evt", "out.evt"), ct.Data("data"))
+		s.Await("in", ct.In(api.Finished))
+		require.NoError(t, s.Stop())
+	}
+	assert.Equal(t, strings.Repeat(`"out",true`+"\n", 5), ct.Read(t, "out.evt"))
 }

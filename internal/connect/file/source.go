@@ -19,7 +19,7 @@ import (
 
 type source struct {
 	settings *config.Source
-	applied  uint64 // the number of a line
+	applied  uint64 // a position
 }
 
 // NewSource returns a source of a file that exists.
@@ -40,9 +40,10 @@ type reading struct {
 	link  *connect.Link
 	file  io.Reader
 	batch connect.Batch // nil before the first event
-	// What has been read since the last commit: events, bytes, and up to which line.
+	// position counts records, bad ones too. A line's number would not do, since a line of JSON can have many.
+	position uint64
+	// What has been read since the last commit.
 	events, bytes int
-	line          uint64
 }
 
 func (s *source) Run(ctx context.Context, link *connect.Link) error {
@@ -87,15 +88,18 @@ func (r *reading) Read(p []byte) (int, error) {
 }
 
 func (r *reading) take(line *eventio.Line) {
-	if line.Kind == eventio.Event && r.batch == nil {
+	if line.Kind == eventio.Blank {
+		return
+	}
+	if r.position++; line.Kind == eventio.Event && r.batch == nil {
 		// The first event tells the file from a later one of the same name.
 		stream := fmt.Sprintf("%s/%.8x", r.link.Name, sha256.Sum256(line.Event.AppendText(nil)))
 		r.batch, r.applied = r.link.NewBatch(stream), max(r.applied, r.link.Ledger().Position(stream))
-		if r.applied >= uint64(line.Number) {
-			r.link.Logf(correlator.Info, "%s has been read up to line %d", r.settings.Path, r.applied)
+		if r.applied >= r.position {
+			r.link.Logf(correlator.Info, "%s has been read up to record %d", r.settings.Path, r.applied)
 		}
 	}
-	if r.line = uint64(line.Number); r.line <= r.applied {
+	if r.position <= r.applied {
 		return
 	}
 	switch line.Kind {
@@ -104,17 +108,17 @@ func (r *reading) take(line *eventio.Line) {
 		if line.HasChannel {
 			channel = line.Channel
 		}
-		r.batch.Add(channel, line.Event, r.line)
+		r.batch.Add(channel, line.Event, r.position)
 		r.events++
 	case eventio.Time, eventio.SetTime:
-		r.reject(errors.New("a file source does not move the clock; use weir send"))
+		r.reject(line, errors.New("a file source does not move the clock; use weir send"))
 	case eventio.Bad:
-		r.reject(line.Err)
+		r.reject(line, line.Err)
 	}
 }
 
-func (r *reading) reject(cause error) {
-	err := fmt.Errorf("%s:%d: %w", r.settings.Path, r.line, cause)
+func (r *reading) reject(line *eventio.Line, cause error) {
+	err := fmt.Errorf("%s:%d: %w", r.settings.Path, line.Number, cause)
 	r.link.Fail(err)
 	r.link.Logf(correlator.Warn, "%v", err)
 }
@@ -126,6 +130,6 @@ func (r *reading) commit() error {
 		}
 	}
 	r.link.Count(r.events, r.bytes)
-	r.events, r.bytes, r.applied = 0, 0, max(r.applied, r.line)
+	r.events, r.bytes, r.applied = 0, 0, max(r.applied, r.position)
 	return nil
 }
