@@ -35,6 +35,7 @@ type Link struct {
 	starting sync.Once
 	workers  sync.WaitGroup
 	done     chan struct{}
+	began    time.Time // the transport's latest Run
 
 	events, bytes, errors, setAside atomic.Int64
 
@@ -47,10 +48,23 @@ func newLink(h *Hub, spec Spec) *Link {
 	l := &Link{Spec: spec, hub: h, state: api.Waiting, done: make(chan struct{})}
 	l.open, l.stop = context.WithCancel(h.alive)
 	if !spec.Unasked {
-		node := profiler.Node{Type: spec.Kind, Instance: spec.Name}
-		l.port = h.engine.OpenPort(correlator.PortConfig{Node: node, Sink: spec.Role == api.SinkRole, Channels: spec.Channels})
+		l.port = h.engine.OpenPort(correlator.PortConfig{Node: l.node(), Sink: spec.Role == api.SinkRole, Channels: spec.Channels})
 	}
 	return l
+}
+
+func (l *Link) node() profiler.Node { return profiler.Node{Type: l.Kind, Instance: l.Name} }
+
+// charge adds to the link's rows in the node logs.
+func (l *Link) charge(op profiler.Operation, cost profiler.NodeCost) {
+	if !l.Unasked {
+		l.hub.engine.Timekeeper().Add(profiler.NodeEntry{Operation: op, Node: l.node()}, cost)
+	}
+}
+
+// Worked notes that the link has been decoding or encoding events since the given time.
+func (l *Link) Worked(since time.Time) {
+	l.charge(profiler.Execute, profiler.NodeCost{Time: time.Since(since)})
 }
 
 func (l *Link) start() {
@@ -62,6 +76,7 @@ func (l *Link) start() {
 			}
 			l.setState(api.Finished)
 			l.workers.Wait()
+			l.charge(profiler.Execute, profiler.NodeCost{Entries: l.events.Load()})
 			l.port.Close()
 			close(l.done)
 		}()
@@ -98,12 +113,12 @@ func (l *Link) keepRunning() {
 	pauses.InitialInterval, pauses.MaxInterval = firstPause, longestPause
 	var previous string
 	for finishing := l.open.Done(); ; {
-		began := time.Now()
+		l.began = time.Now()
 		err := l.Transport.Run(ctx, l)
 		if err == nil || ctx.Err() != nil {
 			return
 		}
-		if time.Since(began) > longestPause {
+		if time.Since(l.began) > longestPause {
 			pauses.Reset()
 		}
 		l.Fail(err)
@@ -138,6 +153,7 @@ func (l *Link) setState(to api.State) (was api.State) {
 // Up notes that the connection has been made.
 func (l *Link) Up() {
 	l.setState(api.Connected)
+	l.charge(profiler.PreExecute, profiler.NodeCost{Time: time.Since(l.began), Entries: 1})
 	if !l.Unasked {
 		l.Logf(correlator.Info, "connected")
 	}

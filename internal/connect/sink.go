@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"time"
 
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/config"
@@ -48,7 +49,7 @@ func (l *Link) hold(ctx context.Context) (err error) {
 }
 
 func (l *Link) sendHeld(send func(Output) (Receipt, error)) error {
-	receipts := make([]Receipt, 0, len(l.held))
+	receipts, began := make([]Receipt, 0, len(l.held)), time.Now()
 	for _, o := range l.held {
 		receipt, err := Receipt{}, error(Refusal{o.Err})
 		if o.Err == nil {
@@ -61,6 +62,7 @@ func (l *Link) sendHeld(send func(Output) (Receipt, error)) error {
 			break
 		}
 	}
+	l.Worked(began)
 	for _, receipt := range receipts {
 		err := receipt.Confirm()
 		if err == nil {

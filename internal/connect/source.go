@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -132,7 +133,7 @@ func (r *Router) Take(l *Link, stream string, messages []Message) error {
 		return err
 	}
 	var letters []deadLetter
-	batch, size := l.NewBatch(stream), 0
+	batch, size, began := l.NewBatch(stream), 0, time.Now()
 	for _, m := range messages {
 		if channel, event, err := r.decode(m); err != nil {
 			letter := newDeadLetter(err, m.Payload)
@@ -143,6 +144,7 @@ func (r *Router) Take(l *Link, stream string, messages []Message) error {
 			size += len(m.Payload)
 		}
 	}
+	l.Worked(began)
 	if err := l.putAside(letters); err != nil {
 		return err
 	}

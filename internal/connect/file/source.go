@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/config"
@@ -44,6 +45,7 @@ type reading struct {
 	position uint64
 	// What has been read since the last commit.
 	events, bytes int
+	began         time.Time
 }
 
 func (s *source) Run(ctx context.Context, link *connect.Link) error {
@@ -57,7 +59,7 @@ func (s *source) Run(ctx context.Context, link *connect.Link) error {
 	}
 	defer func() { _ = file.Close() }()
 	link.Up()
-	r := &reading{source: s, link: link, file: file}
+	r := &reading{source: s, link: link, file: file, began: time.Now()}
 	events := eventio.NewEvents(r, link.Engine().Types(), eventio.Options{
 		Format: cmp.Or(s.settings.Format, sources.FormatOf(path)), Options: connect.MappingOptions(s.settings),
 		Reopen: func() (io.ReadCloser, error) { return os.Open(path) },
@@ -124,12 +126,13 @@ func (r *reading) reject(line *eventio.Line, cause error) {
 }
 
 func (r *reading) commit() error {
+	r.link.Worked(r.began)
 	if r.events > 0 {
 		if err := r.batch.Commit(r.link.Alive()); err != nil {
 			return err
 		}
 	}
 	r.link.Count(r.events, r.bytes)
-	r.events, r.bytes, r.applied = 0, 0, max(r.applied, r.position)
+	r.events, r.bytes, r.applied, r.began = 0, 0, max(r.applied, r.position), time.Now()
 	return nil
 }

@@ -82,6 +82,7 @@ func stream(ctx context.Context, w http.ResponseWriter, feed connect.Feed, link 
 		} else if err != nil {
 			return err
 		}
+		began := time.Now()
 		for _, o := range outputs {
 			buf = fmt.Appendf(buf, "id: %d\n", o.Sequence)
 			longer, err := mapping.AppendJSON(append(buf, "data: "...), o.Output, mapping.TypeLabel|mapping.ChannelLabel)
@@ -93,6 +94,7 @@ func stream(ctx context.Context, w http.ResponseWriter, feed connect.Feed, link 
 				count++
 			}
 		}
+		link.Worked(began)
 	}
 }
 

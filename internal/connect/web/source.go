@@ -12,6 +12,7 @@ import (
 	"io"
 	"net/http"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -71,8 +72,9 @@ func (s *source) take(w http.ResponseWriter, r *http.Request, link *connect.Link
 	if s.settings.Reply.IDField != "" {
 		id = rand.Text()
 	}
-	batch := link.NewBatch("")
+	batch, began := link.NewBatch(""), time.Now()
 	count, err := s.decode(body, id, link.Engine().Types(), batch)
+	link.Worked(began)
 	if err != nil {
 		return nil, fmt.Errorf("%w; no event of this request was taken", err)
 	}
