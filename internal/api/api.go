@@ -35,6 +35,8 @@ const (
 	NameHeader = "Weir-Client"
 	// ErrorTrailer says why a stream of events ended, unless the correlator shut down cleanly.
 	ErrorTrailer = "Weir-Error"
+	// FinalTrailer is set beside it if a receiver that resumed would meet the same error.
+	FinalTrailer = "Weir-Final"
 	// StoreHeader identifies the correlator's data folder, if it has one, to senders and receivers.
 	StoreHeader = "Weir-Store"
 	// SequenceHeader is the sequence number that a stream of output from a data folder starts at.

@@ -67,7 +67,9 @@ func (c *Client) stream(ctx context.Context, path string, query url.Values) (*St
 func (s *Stream) Read(p []byte) (int, error) {
 	n, err := s.reply.Body.Read(p)
 	if errors.Is(err, io.EOF) {
-		if why := s.reply.Trailer.Get(api.ErrorTrailer); why != "" {
+		if why := s.reply.Trailer.Get(api.ErrorTrailer); s.reply.Trailer.Get(api.FinalTrailer) != "" {
+			err = errors.New(why)
+		} else if why != "" {
 			err = &ConnectionError{why, nil}
 		}
 	} else if err != nil {

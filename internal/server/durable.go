@@ -16,6 +16,7 @@ import (
 	"github.com/weir-epl/weir/internal/api"
 	"github.com/weir-epl/weir/internal/mapping"
 	"github.com/weir-epl/weir/internal/store"
+	"github.com/weir-epl/weir/profiler"
 	"github.com/weir-epl/weir/vm/value"
 )
 
@@ -148,6 +149,7 @@ type storedFeed struct {
 	*store.Reader
 	channels      []string
 	bare, numbers bool
+	format        mapping.Format
 	writer        *mapping.Writer     // nil for event text, which is stored as such
 	decoder       *correlator.Decoder // for the writer
 	lineBreaks    *strings.Replacer
@@ -155,7 +157,7 @@ type storedFeed struct {
 
 // openStored returns nil if there is no data folder.
 func (s *Server) openStored(w http.ResponseWriter, query url.Values, channels []string, format mapping.Format, bare bool) (*storedFeed, error) {
-	f := &storedFeed{channels: channels, bare: bare, lineBreaks: newLineBreaks()}
+	f := &storedFeed{channels: channels, bare: bare, format: format, lineBreaks: newLineBreaks()}
 	from, err := wholeNumber(query, "from")
 	switch err = cmp.Or(err, switches(query, map[string]*bool{"numbers": &f.numbers}), s.announceStore(w, query)); {
 	case err != nil:
@@ -182,7 +184,7 @@ func (s *Server) openStored(w http.ResponseWriter, query url.Values, channels []
 }
 
 // pour returns io.EOF once open has ended and all output is written.
-func (f *storedFeed) pour(request, open context.Context, to stream, port *correlator.Port) error {
+func (f *storedFeed) pour(request, open context.Context, to stream, meter *profiler.Meter, port *correlator.Port) error {
 	ctx, stop := context.WithCancel(request)
 	defer stop()
 	defer context.AfterFunc(open, stop)()
@@ -191,6 +193,7 @@ func (f *storedFeed) pour(request, open context.Context, to stream, port *correl
 		if errors.Is(err, context.Canceled) && request.Err() == nil {
 			return io.EOF
 		}
+		meter.Start()
 		count := 0
 		for i := 0; i < len(outputs) && err == nil; i++ {
 			if o := &outputs[i]; f.channels == nil || slices.Contains(f.channels, o.Channel) {
@@ -200,6 +203,7 @@ func (f *storedFeed) pour(request, open context.Context, to stream, port *correl
 				buf = append(strconv.AppendUint(buf, o.Sequence, 10), '\n')
 			}
 		}
+		meter.Stop(count)
 		if port.Count(count, len(buf)); len(buf) > 0 {
 			err = cmp.Or(to.write(buf), err)
 		}
@@ -210,13 +214,17 @@ func (f *storedFeed) pour(request, open context.Context, to stream, port *correl
 	return request.Err()
 }
 
+// unwritable is an error that a stored output gives each time that it is asked for in the same format.
+type unwritable struct{ error }
+
 func (f *storedFeed) append(buf []byte, o *store.Output) (line []byte, err error) {
 	if line = buf; f.numbers {
 		line = append(strconv.AppendUint(line, o.Sequence, 10), ' ')
 	}
 	if f.writer != nil {
 		if line, err = f.appendByName(line, o); err != nil {
-			return buf, fmt.Errorf("output %d: %w", o.Sequence, err)
+			return buf, unwritable{fmt.Errorf("output %d cannot be written as %s: %w; receive it as evt, or go on from %d",
+				o.Sequence, f.format, err, o.Sequence+1)}
 		}
 		return append(line, '\n'), nil
 	}

@@ -65,7 +65,7 @@ func (s *Server) receive(w http.ResponseWriter, r *http.Request) error {
 
 	why, fault := "the connection was closed", error(nil)
 	if to := startStream(w, "text/plain; charset=utf-8"); stored != nil {
-		err = stored.pour(r.Context(), s.outflow.open, to, port)
+		err = stored.pour(r.Context(), s.outflow.open, to, meter, port)
 	} else {
 		err = pour(r.Context(), to, receiver, meter, port, format, bare)
 	}
@@ -113,6 +113,9 @@ func (s stream) write(data []byte) error {
 func endStream(w http.ResponseWriter, fault error) {
 	if fault != nil {
 		w.Header().Set(api.ErrorTrailer, fault.Error())
+	}
+	if errors.As(fault, new(unwritable)) {
+		w.Header().Set(http.TrailerPrefix+api.FinalTrailer, "true")
 	}
 }
 
