@@ -34,9 +34,9 @@ type ListenCount struct {
 	Alive          int
 }
 
-// ListenCounts yields the counts of each on statement that has run.
-func (c *Context) ListenCounts(yield func(*ListenCount) bool) {
-	c.statements.all(func(s *statement) bool { return yield(&s.ListenCount) })
+// ListenCounts yields the counts of each on statement that has run, with the monitor that ran it.
+func (c *Context) ListenCounts(yield func(*Monitor, *ListenCount) bool) {
+	c.statements.all(func(s *statement) bool { return yield(s.monitor, &s.ListenCount) })
 }
 
 // sendCount is how often one route, send, emit, enqueue or spawn statement has run in a context.

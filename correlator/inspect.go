@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/weir-epl/weir/contexts"
 	"github.com/weir-epl/weir/lang/types"
 )
 
@@ -104,9 +103,11 @@ func (v *Inventory) addContext(p *place) {
 	v.WithinTimers += within
 	v.AtTimers += at
 	v.StreamTimers += counts.Timers - wait - within - at
-	p.state.ListenCounts(func(n *contexts.ListenCount) bool {
+	for monitor, n := range p.state.ListenCounts {
+		if n.Alive == 0 && p.c.catalog.gone(monitor.Code.Type) { // a sweep has yet to drop it
+			continue
+		}
 		in := n.Listener.In
 		v.Listeners = append(v.Listeners, ListenerInfo{p.ref.ID, in.Owner.Name, in.Name, in.File, n.Listener.Line, n.Alive, n.Created, n.Fired})
-		return true
-	})
+	}
 }

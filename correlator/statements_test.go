@@ -92,3 +92,13 @@ func TestNodeLogEntriesAreExact(t *testing.T) {
 		}, entries)
 	})
 }
+
+func TestInspectLeavesOutTheListenersOfUnloadedMonitors(t *testing.T) {
+	inBothModes(t, func(t *testing.T, config correlator.Config) {
+		h := start(t, config, `event A {} monitor Once { action onload() { on A() {} } } monitor Ever { action onload() { on all A() {} } }`)
+		h.send("A()")
+		listeners := h.Inspect().Listeners
+		require.Len(t, listeners, 1)
+		assert.Equal(t, "Ever", listeners[0].Owner)
+	})
+}
