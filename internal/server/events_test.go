@@ -150,7 +150,8 @@ func TestSendersAndReceiversLoseAndReorderNothing(t *testing.T) {
 	}
 
 	r.awaitLog(`^WARN Receiver tester .* is slow `)
-	r.await(func(s api.Status) bool { return s.SlowestReceiverQueue >= correlator.OutputQueueSize })
+	// The socket can take some more after the queue has filled, and senders are let go only when it is half empty.
+	r.await(func(s api.Status) bool { return s.SlowestReceiverQueue > correlator.OutputQueueSize/2 })
 	held := r.server.Status()
 	assert.Equal(t, "tester", held.SlowestReceiver)
 	assert.Less(t, held.InputQueue, correlator.DefaultInputQueueSize+senders*2000)
