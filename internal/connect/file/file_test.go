@@ -117,3 +117,17 @@ func TestInputAfterARestartHasThePresentTime(t *testing.T) {
 	}
 	assert.Equal(t, strings.Repeat(`"out",true`+"\n", 5), ct.Read(t, "out.evt"))
 }
+
+func TestAnotherFileWithTheSameStartIsNotSkipped(t *testing.T) {
+	ct.InFolder(t)
+	ct.Write(t, "in.evt", "In(1,\"k\")\nIn(2,\"k\")\n")
+	convey(t, "in.evt", "out.evt", ct.Data("data"))
+	for _, lines := range []string{"In(1,\"k\")\nIn(5,\"k\")\nIn(6,\"k\")\n", "In(1,\"k\")\n"} {
+		ct.Write(t, "in.evt", lines)
+		s := ct.Start(t, ct.Echo, between("in.evt", "out.evt"), ct.Data("data"))
+		source := s.Await("in", ct.In(api.Retrying))
+		assert.Contains(t, source.LastError, "its first 2 records are not the same")
+		assert.Zero(t, source.Events)
+		require.NoError(t, s.Stop())
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"time"
@@ -20,7 +21,7 @@ import (
 
 type source struct {
 	settings *config.Source
-	applied  uint64 // a position
+	applied  uint64 // a mark
 }
 
 // NewSource returns a source of a file that exists.
@@ -43,6 +44,8 @@ type reading struct {
 	batch connect.Batch // nil before the first event
 	// position counts records, bad ones too. A line's number would not do, since a line of JSON can have many.
 	position uint64
+	checksum uint32 // of the events so far
+	text     []byte
 	// What has been read since the last commit.
 	events, bytes int
 	began         time.Time
@@ -67,11 +70,17 @@ func (s *source) Run(ctx context.Context, link *connect.Link) error {
 	for ctx.Err() == nil {
 		line, err := events.Next()
 		if errors.Is(err, io.EOF) {
+			if r.position < r.applied>>checksumBits {
+				return r.changed()
+			}
 			break
 		} else if err != nil {
 			return errors.Join(r.commit(), fmt.Errorf("%s: %w", path, err))
 		}
-		if r.take(line); r.events == connect.BatchSize {
+		if err := r.take(line); err != nil {
+			return err
+		}
+		if r.events == connect.BatchSize {
 			if err := r.commit(); err != nil {
 				return err
 			}
@@ -89,20 +98,38 @@ func (r *reading) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (r *reading) take(line *eventio.Line) {
+// A mark is a position with some bits of the checksum below it, so that only what was really read is skipped.
+const checksumBits = 24
+
+func (r *reading) mark() uint64 {
+	return r.position<<checksumBits | uint64(r.checksum>>(32-checksumBits))
+}
+
+func (r *reading) changed() error {
+	return fmt.Errorf("%s starts like the file that was read before, but its first %d records are not the same; "+
+		"put that file back, or give the connection a new name to read this one whole", r.settings.Path, r.applied>>checksumBits)
+}
+
+func (r *reading) take(line *eventio.Line) error {
 	if line.Kind == eventio.Blank {
-		return
+		return nil
+	}
+	if line.Kind == eventio.Event {
+		r.text = line.Event.AppendText(r.text[:0])
+		r.checksum = crc32.Update(r.checksum, crc32.IEEETable, r.text)
 	}
 	if r.position++; line.Kind == eventio.Event && r.batch == nil {
 		// The first event tells the file from a later one of the same name.
-		stream := fmt.Sprintf("%s/%.8x", r.link.Name, sha256.Sum256(line.Event.AppendText(nil)))
+		stream := fmt.Sprintf("%s/%.8x", r.link.Name, sha256.Sum256(r.text))
 		r.batch, r.applied = r.link.NewBatch(stream), max(r.applied, r.link.Ledger().Position(stream))
-		if r.applied >= r.position {
-			r.link.Logf(correlator.Info, "%s has been read up to record %d", r.settings.Path, r.applied)
+		if read := r.applied >> checksumBits; read >= r.position {
+			r.link.Logf(correlator.Info, "%s has been read up to record %d", r.settings.Path, read)
 		}
 	}
-	if r.position <= r.applied {
-		return
+	if read := r.applied >> checksumBits; r.position == read && r.mark() != r.applied {
+		return r.changed()
+	} else if r.position <= read {
+		return nil
 	}
 	switch line.Kind {
 	case eventio.Event:
@@ -110,13 +137,14 @@ func (r *reading) take(line *eventio.Line) {
 		if line.HasChannel {
 			channel = line.Channel
 		}
-		r.batch.Add(channel, line.Event, r.position)
+		r.batch.Add(channel, line.Event, r.mark())
 		r.events++
 	case eventio.Time, eventio.SetTime:
 		r.reject(line, errors.New("a file source does not move the clock; use weir send"))
 	case eventio.Bad:
 		r.reject(line, line.Err)
 	}
+	return nil
 }
 
 func (r *reading) reject(line *eventio.Line, cause error) {
@@ -133,6 +161,6 @@ func (r *reading) commit() error {
 		}
 	}
 	r.link.Count(r.events, r.bytes)
-	r.events, r.bytes, r.applied, r.began = 0, 0, max(r.applied, r.position), time.Now()
+	r.events, r.bytes, r.applied, r.began = 0, 0, max(r.applied, r.mark()), time.Now()
 	return nil
 }
