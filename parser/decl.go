@@ -151,7 +151,7 @@ func (p *parser) variables() *variables {
 
 // initialiser checks a value given outside any action.
 func (p *parser) initialiser(value ast.Expr) ast.Expr {
-	if !isListener(value) {
+	if !ast.IsListener(value) {
 		return value
 	}
 	p.reportLoss(value.Where(), "a listener can be set up only inside an action", "assign it in 'onload'")

@@ -117,7 +117,7 @@ func (p *parser) simpleStmt() ast.Stmt {
 	switch {
 	case g.Value == nil:
 		return &ast.ExprStmt{Span: p.since(first.Start), X: g.Target}
-	case operator.kind == tCompound && !isListener(g.Value):
+	case operator.kind == tCompound && !ast.IsListener(g.Value):
 		return p.update(first.Start, g.Target, operator, g.Value)
 	}
 	return &ast.Assign{Span: p.since(first.Start), Target: g.Target, Value: g.Value}
@@ -152,17 +152,9 @@ func (p *parser) listenerOrExpr() ast.Expr {
 	return p.expr()
 }
 
-func isListener(x ast.Expr) bool {
-	switch x.(type) {
-	case *ast.On, *ast.From:
-		return true
-	}
-	return false
-}
-
 // endStatement consumes the ";" after last, unless that is a listener, which ends with its body.
 func (p *parser) endStatement(last ast.Expr) {
-	if !isListener(last) {
+	if !ast.IsListener(last) {
 		p.semicolon()
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/api"
+	"github.com/weir-epl/weir/internal/wait"
 )
 
 // Ping returns once the correlator answers, which is after its initialization.
@@ -33,18 +34,9 @@ func (c *Client) Wait(ctx context.Context) error {
 		if last != nil && err != nil && ctx.Err() != nil {
 			return last
 		}
-		if last = err; !IsConnectionError(err) || sleep(ctx, retryInterval) != nil {
+		if last = err; !IsConnectionError(err) || wait.For(ctx, retryInterval) != nil {
 			return err
 		}
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/weir-epl/weir/internal/eventio"
+	"github.com/weir-epl/weir/internal/wait"
 )
 
 // pacer copies an event file, and waits at its BATCH lines. It looks at no other line, so it costs little more
@@ -112,5 +113,5 @@ func (p *pacer) await(ctx context.Context, text []byte) error {
 	if err := p.out.Flush(); err != nil {
 		return err
 	}
-	return sleep(ctx, offset-time.Since(p.opened))
+	return wait.For(ctx, offset-time.Since(p.opened))
 }

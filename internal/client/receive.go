@@ -15,6 +15,7 @@ import (
 
 	"github.com/weir-epl/weir/internal/api"
 	"github.com/weir-epl/weir/internal/mapping"
+	"github.com/weir-epl/weir/internal/wait"
 )
 
 // Subscription says which output to receive.
@@ -103,12 +104,12 @@ type PrintOptions struct {
 // the count is reached.
 func (c *Client) PrintEvents(ctx context.Context, w io.Writer, options PrintOptions) error {
 	p := printer{options: options, w: w, origin: time.Now(), lastBatch: -1, printed: counter{table: options.Format.IsTable()}}
-	wanted, wait := options.Subscription, outage{Resuming: options.Resuming}
+	wanted, lost := options.Subscription, outage{Resuming: options.Resuming}
 	wanted.Numbers = wanted.Numbers || !wanted.Format.IsTable()
 	for first := true; ; first = false {
 		stream, err := c.Receive(ctx, wanted)
 		if err == nil {
-			err, wait.since = p.print(stream, wanted.Numbers), time.Time{}
+			err, lost.since = p.print(stream, wanted.Numbers), time.Time{}
 			if !options.Reconnect && (err == nil || p.store == "") || p.done() || err != nil && !IsConnectionError(err) {
 				return err
 			}
@@ -119,9 +120,9 @@ func (c *Client) PrintEvents(ctx context.Context, w io.Writer, options PrintOpti
 			return err
 		}
 		if options.Reconnect {
-			err = sleep(ctx, retryInterval)
+			err = wait.For(ctx, retryInterval)
 		} else {
-			err = wait.outlasts(ctx, err)
+			err = lost.outlasts(ctx, err)
 		}
 		if err != nil {
 			return err

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/weir-epl/weir/internal/api"
+	"github.com/weir-epl/weir/internal/wait"
 )
 
 // Resuming says how a client gets over the loss of a correlator that has a data folder.
@@ -42,7 +43,7 @@ func (o *outage) outlasts(ctx context.Context, cause error) error {
 	} else if time.Since(o.since) > o.Patience {
 		return fmt.Errorf("the correlator has not come back within %s: %w", o.Patience, cause)
 	}
-	return sleep(ctx, retryInterval)
+	return wait.For(ctx, retryInterval)
 }
 
 // passing reports whether a restart can cause an error. A request can carry the token of the process that has gone.

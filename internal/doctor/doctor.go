@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/weir-epl/weir/correlator"
+	"github.com/weir-epl/weir/internal/wait"
 )
 
 const (
@@ -76,7 +77,7 @@ func (d *Doctor) Follow(ctx context.Context) {
 		_, _, cost := d.read(stepAllowance)
 		credit = max(min(credit+time.Since(last)/timeShare, burstTime)-cost, -longestPause/timeShare)
 		last = time.Now()
-		sleep(ctx, -credit*timeShare)
+		_ = wait.For(ctx, -credit*timeShare)
 		select {
 		case <-time.After(pause):
 			pause = min(pause+pause/4, usualPause)
@@ -105,19 +106,12 @@ func (d *Doctor) Review() Diagnosis {
 func (d *Doctor) Examine(ctx context.Context) Diagnosis {
 	before, _, _ := d.read(0)
 	start, profile := time.Now(), d.engine.WatchProfile(0)
-	sleep(ctx, watchTime)
+	_ = wait.For(ctx, watchTime)
 	w := newWatch(before, profile.Stop())
 	// Steps are counted after the profile, which they would distort.
 	d.read(10 * stepAllowance)
-	sleep(ctx, watchTime/5)
+	_ = wait.For(ctx, watchTime/5)
 	now, h, _ := d.read(0)
 	w.seconds = time.Since(start).Seconds()
 	return diagnose(&exam{history: h, now: now, watch: w})
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
 }

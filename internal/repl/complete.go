@@ -107,13 +107,13 @@ func (s *session) completeName(e *entry, start string) []string {
 	}
 	names := slices.Concat(s.typeNames(), sortedKeys(s.members), sortedKeys(s.usings))
 	for _, full := range s.typeNames() {
-		if short := shortName(full); s.resolve(short) != "" {
+		if short := types.ShortName(full); s.resolve(short) != "" {
 			names = append(names, short)
 		}
 	}
 	if e.token(0) == "monitor" && len(e.tokens) <= 2 {
 		for _, full := range s.monitorNames() {
-			names = append(names, shortName(full))
+			names = append(names, types.ShortName(full))
 		}
 	}
 	return names

@@ -9,6 +9,7 @@ import (
 	"github.com/weir-epl/weir/internal/sources"
 	"github.com/weir-epl/weir/lang/ast"
 	"github.com/weir-epl/weir/lang/diag"
+	"github.com/weir-epl/weir/lang/types"
 	"github.com/weir-epl/weir/parser"
 )
 
@@ -33,7 +34,7 @@ func (s *session) define(ctx context.Context, e *entry) error {
 	}
 	own, monitors := definedBy(file, next.pkg)
 	for _, u := range file.Usings {
-		own = append(own, shortName(u.Name))
+		own = append(own, types.ShortName(u.Name))
 	}
 	w := &wrapper{entry: e}
 	w.glue("%s%s", next.packageLine(), next.usingLines(slices.DeleteFunc(e.names(), func(name string) bool {
@@ -48,7 +49,7 @@ func (s *session) define(ctx context.Context, e *entry) error {
 	}
 	s.pkg = next.pkg
 	for _, u := range file.Usings {
-		s.usings[shortName(u.Name)] = u.Name
+		s.usings[types.ShortName(u.Name)] = u.Name
 	}
 	return s.backend.settle(ctx)
 }

@@ -66,7 +66,7 @@ func (s *session) evaluate(ctx context.Context, e *entry) error {
 			return nil
 		}
 		p.declares, p.edits = s.hoist(e, body)
-		if last, ok := body[len(body)-1].(*ast.ExprStmt); ok && !isListener(last.X) {
+		if last, ok := body[len(body)-1].(*ast.ExprStmt); ok && !ast.IsListener(last.X) {
 			result, at = last.X, e.within(inAction, last)
 			if e.text()[at.End-1] == ';' {
 				at.End--
@@ -94,14 +94,6 @@ func (s *session) evaluate(ctx context.Context, e *entry) error {
 func isCompileError(err error) bool {
 	_, is := errors.AsType[compileError](err)
 	return is
-}
-
-func isListener(x ast.Expr) bool {
-	switch x.(type) {
-	case *ast.On, *ast.From:
-		return true
-	}
-	return false
 }
 
 // hoist makes globals of the variables that the body declares, and assignments of their declarations.

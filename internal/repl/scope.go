@@ -8,6 +8,7 @@ import (
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/lang/ast"
 	"github.com/weir-epl/weir/lang/diag"
+	"github.com/weir-epl/weir/lang/types"
 )
 
 // scope is what the names in an entry can mean.
@@ -32,8 +33,6 @@ type member struct {
 
 const exceptionType = "com.apama.exceptions.Exception"
 
-func shortName(full string) string { return full[strings.LastIndexByte(full, '.')+1:] }
-
 func (s *scope) qualify(name string) string { return strings.TrimPrefix(s.pkg+"."+name, ".") }
 
 func (s *scope) update(held correlator.Inventory) {
@@ -43,14 +42,14 @@ func (s *scope) update(held correlator.Inventory) {
 		s.events[t.Name], names = t, append(names, t.Name)
 	}
 	for _, name := range names {
-		s.short[shortName(name)] = append(s.short[shortName(name)], name)
+		s.short[types.ShortName(name)] = append(s.short[types.ShortName(name)], name)
 	}
 }
 
 // resolve returns the full name of a loaded type, or "". Beyond EPL's rules, a short name will do if only one
 // type has it.
 func (s *scope) resolve(name string) string {
-	candidates := s.short[shortName(name)]
+	candidates := s.short[types.ShortName(name)]
 	switch {
 	case s.usings[name] != "":
 		return s.usings[name]
@@ -58,7 +57,7 @@ func (s *scope) resolve(name string) string {
 		return s.qualify(name)
 	case slices.Contains(candidates, name):
 		return name
-	case len(candidates) == 1 && name == shortName(name):
+	case len(candidates) == 1 && name == types.ShortName(name):
 		return candidates[0]
 	}
 	return ""

@@ -14,6 +14,7 @@ import (
 	"github.com/weir-epl/weir/correlator"
 	"github.com/weir-epl/weir/internal/eventio"
 	"github.com/weir-epl/weir/internal/sources"
+	"github.com/weir-epl/weir/internal/wait"
 )
 
 // Clock names what moves a run's time. The zero value leaves the choice to the kind of input.
@@ -169,7 +170,7 @@ func (s *session) reachOffset(ctx context.Context, from origin, milliseconds flo
 	switch c := &s.clock; {
 	case c.kind == RealClock:
 		const longest = float64(1 << 62)
-		return sleep(ctx, time.Duration(min(milliseconds*float64(time.Millisecond), longest))-time.Since(from.opened))
+		return wait.For(ctx, time.Duration(min(milliseconds*float64(time.Millisecond), longest))-time.Since(from.opened))
 	case c.byBatch && from.elapsed+milliseconds > c.elapsed:
 		to := c.start + (from.elapsed+milliseconds)/1000
 		if to <= correlator.MaxTime {
@@ -232,20 +233,8 @@ func (s *session) awaitTimers(ctx context.Context, limit *time.Duration) error {
 			return nil
 		}
 		s.doctor.Advance()
-		if err := sleep(ctx, timerPoll); err != nil {
+		if err := wait.For(ctx, timerPoll); err != nil {
 			return err
 		}
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	if d <= 0 {
-		return nil
-	}
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }

@@ -149,3 +149,12 @@ func (*On) expr()         {}
 func (*From) expr()       {}
 func (*Source) expr()     {}
 func (*Query) expr()      {}
+
+// IsListener reports whether x is an on or a from that starts a listener.
+func IsListener(x Expr) bool {
+	switch x.(type) {
+	case *On, *From:
+		return true
+	}
+	return false
+}

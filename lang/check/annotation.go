@@ -35,7 +35,7 @@ var annotationKinds = [...]annotationKind{
 // is never ambiguous and needs no using line.
 func annotationNamed(name string) (annotationKind, bool) {
 	for _, k := range annotationKinds {
-		if k.fullName == name || shortName(k.fullName) == name {
+		if k.fullName == name || types.ShortName(k.fullName) == name {
 			return k, true
 		}
 	}

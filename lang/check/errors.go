@@ -208,7 +208,7 @@ func (c *checker) errAnnotationArguments(a *ast.Annotation, wanted int) {
 
 func (c *checker) errUsingClash(u, first *ast.QName) {
 	c.report(u, "remove one of the two lines, and write that type's name in full",
-		"%s already means %s, from line %d", shortName(u.Name), first.Name, c.line(first))
+		"%s already means %s, from line %d", types.ShortName(u.Name), first.Name, c.line(first))
 }
 
 func (c *checker) errUnknownType(q *ast.QName) {
@@ -227,9 +227,9 @@ func (c *checker) errUnknownFullName(n ast.Node, name string) {
 	case pkg == "" || !c.explaining():
 		c.report(n, c.fullNameHint(name), "unknown type %s", name)
 	case c.isPackage(pkg):
-		c.report(n, c.fullNameHint(name), "package %s has no type %s", pkg, shortName(name))
+		c.report(n, c.fullNameHint(name), "package %s has no type %s", pkg, types.ShortName(name))
 	default:
-		c.report(n, c.fullNameHint(name), "package %s is missing, so %s is unknown", pkg, shortName(name))
+		c.report(n, c.fullNameHint(name), "package %s is missing, so %s is unknown", pkg, types.ShortName(name))
 	}
 }
 

@@ -67,8 +67,8 @@ func (c *checker) fullNames() []string {
 func (c *checker) shortNames() []string {
 	names := slices.Collect(maps.Keys(c.usings))
 	for _, full := range c.fullNames() {
-		if t := c.searchType(shortName(full)); t != nil && t.Kind != types.KindMonitor {
-			names = append(names, shortName(full))
+		if t := c.searchType(types.ShortName(full)); t != nil && t.Kind != types.KindMonitor {
+			names = append(names, types.ShortName(full))
 		}
 	}
 	return names
@@ -90,7 +90,7 @@ func (c *checker) isPackage(name string) bool {
 func (c *checker) usingHint(short string) string {
 	var lines []string
 	for _, full := range c.fullNames() {
-		if shortName(full) == short && c.byFullName(full).Kind != types.KindMonitor {
+		if types.ShortName(full) == short && c.byFullName(full).Kind != types.KindMonitor {
 			lines = append(lines, "'using "+full+";'")
 		}
 	}
@@ -139,7 +139,7 @@ func (c *checker) typeHint(name string) string {
 
 func (c *checker) fullNameHint(name string) string {
 	for _, full := range c.fullNames() {
-		if shortName(full) == shortName(name) {
+		if types.ShortName(full) == types.ShortName(name) {
 			return didYouMean(full)
 		}
 	}
@@ -147,10 +147,10 @@ func (c *checker) fullNameHint(name string) string {
 	var siblings []string
 	for _, full := range c.fullNames() {
 		if packageOf(full) == packageOf(name) {
-			siblings = append(siblings, shortName(full))
+			siblings = append(siblings, types.ShortName(full))
 		}
 	}
-	if near := diag.Nearest(shortName(name), siblings); near != "" {
+	if near := diag.Nearest(types.ShortName(name), siblings); near != "" {
 		return didYouMean(near)
 	}
 	return "load the file that defines " + name + " before this one"
@@ -188,9 +188,9 @@ func (c *checker) nameHint(name string) string {
 func (c *checker) annotationHint(name string) string {
 	var names []string
 	for _, k := range annotationKinds {
-		names = append(names, shortName(k.fullName))
+		names = append(names, types.ShortName(k.fullName))
 	}
-	if near := diag.Nearest(shortName(name), names); near != "" {
+	if near := diag.Nearest(types.ShortName(name), names); near != "" {
 		return didYouMean(near)
 	}
 	return "the annotations are " + strings.Join(names, ", ")
@@ -480,7 +480,7 @@ func (c *checker) fieldsHint(t *types.Type) string {
 	for i, f := range t.Fields {
 		fields[i] = f.Type
 	}
-	return c.signatureHint(shortName(t.Name), fields, fieldNames(t))
+	return c.signatureHint(types.ShortName(t.Name), fields, fieldNames(t))
 }
 
 // obstacle names the part of t that keeps it from having a trait.

@@ -24,8 +24,6 @@ func packagePrefix(f *ast.File) string {
 	return f.Package.Name + "."
 }
 
-func shortName(fullName string) string { return fullName[strings.LastIndexByte(fullName, '.')+1:] }
-
 func packageOf(fullName string) string {
 	return fullName[:max(0, strings.LastIndexByte(fullName, '.'))]
 }
@@ -33,7 +31,7 @@ func packageOf(fullName string) string {
 func (c *checker) resolveUsings() {
 	first := map[string]*ast.QName{}
 	for _, u := range c.file.Usings {
-		short := shortName(u.Name)
+		short := types.ShortName(u.Name)
 		if earlier := first[short]; earlier != nil {
 			if earlier.Name != u.Name {
 				c.errUsingClash(u, earlier)

@@ -100,7 +100,7 @@ func (t *Type) instantiate(row int, key any) *Action {
 		Static: m.flags&static != 0, SideEffectFree: m.flags&changes == 0,
 	}
 	if m.flags&constructor == constructor {
-		a.Name = t.Name[strings.LastIndexByte(t.Name, '.')+1:]
+		a.Name = ShortName(t.Name)
 	}
 	var params []*Type
 	words := strings.Fields(m.params)

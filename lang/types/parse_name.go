@@ -145,3 +145,6 @@ func (r *nameReader) expected(what string) error {
 	}
 	return fmt.Errorf("expected %s in the type name, found %.20q", what, r.rest)
 }
+
+// ShortName returns a full name without its package or monitor.
+func ShortName(fullName string) string { return fullName[strings.LastIndexByte(fullName, '.')+1:] }
